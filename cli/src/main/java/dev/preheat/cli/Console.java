@@ -1,0 +1,36 @@
+package dev.preheat.cli;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Messages for people. They go to stderr, since stdout belongs to results and to the game. */
+final class Console {
+    private Console() {}
+
+    static void warn(String message) {
+        System.err.println("preheat: " + message);
+    }
+
+    /** Java leaves the cause out of the commonest file errors. */
+    static String describe(IOException failure) {
+        return switch (failure) {
+            case NoSuchFileException missing -> missing.getFile() + ": no such file or folder";
+            case AccessDeniedException denied -> denied.getFile() + ": permission denied";
+            case FileAlreadyExistsException taken -> taken.getFile() + ": a file is in the way";
+            default -> Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        };
+    }
+
+    /** A size as people read it: 812 B, 24.1 kB, 3.0 GB. */
+    static String bytes(long count) {
+        if (count < 1000) {
+            return count + " B";
+        }
+        int power = (int) (Math.log10((double) count) / 3);
+        return String.format(Locale.ROOT, "%.1f %cB", count / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
+    }
+}

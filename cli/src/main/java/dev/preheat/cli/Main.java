@@ -1,0 +1,58 @@
+package dev.preheat.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code preheat} command. */
+@Command(
+        name = "preheat",
+        description = "Finds each shader once, shares it, and compiles it before play.",
+        mixinStandardHelpOptions = true,
+        version = "Preheat 1.0.0",
+        scope = CommandLine.ScopeType.INHERIT)
+public final class Main {
+    private Main() {}
+
+    /** The subcommands in the order of the help text. */
+    private static Map<String, Class<?>> commands() {
+        Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("verify", VerifyCommand.class);
+        return commands;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine(arguments).execute(arguments));
+    }
+
+    private static CommandLine commandLine(String[] arguments) {
+        CommandLine line = new CommandLine(new Main());
+        // Reading a command's annotations takes milliseconds, so only the one that was asked for is read.
+        Map<String, Class<?>> commands = commands();
+        if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+            commands.keySet().retainAll(Set.of(arguments[0]));
+        }
+        commands.forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler(Main::report);
+    }
+
+    /** A failure that the user can act on gets one line. Anything else is our bug, and keeps its stack trace. */
+    private static int report(Exception thrown, CommandLine line, CommandLine.ParseResult parsed) throws Exception {
+        if (thrown instanceof UncheckedIOException unchecked) {
+            Console.warn(Console.describe(requireNonNull(unchecked.getCause())));
+        } else if (thrown instanceof IOException failure) {
+            Console.warn(Console.describe(failure));
+        } else {
+            throw thrown;
+        }
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+}

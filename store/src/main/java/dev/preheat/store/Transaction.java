@@ -1,0 +1,125 @@
+package dev.preheat.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The changes that {@link Store#write} can make. It is valid only during that call, and on that thread. */
+public final class Transaction {
+    private static final ScopedValue<Store> WRITING = ScopedValue.newInstance();
+
+    private final Store store;
+    private final Catalog catalog;
+
+    private Transaction(Store store, Catalog catalog) {
+        this.store = store;
+        this.catalog = catalog;
+    }
+
+    static <T> T run(Store store, Catalog catalog, Store.Work<T> work) throws IOException {
+        boolean nested = WRITING.isBound() && WRITING.get() == store;
+        catalog.script(nested ? "SAVEPOINT inner_work" : "BEGIN IMMEDIATE");
+        try {
+            T result = ScopedValue.where(WRITING, store).call(() -> work.run(new Transaction(store, catalog)));
+            catalog.script(nested ? "RELEASE inner_work" : "COMMIT");
+            return result;
+        } catch (IOException | RuntimeException | Error e) {
+            try {
+                catalog.script(nested ? "ROLLBACK TO inner_work; RELEASE inner_work" : "ROLLBACK");
+            } catch (IOException alreadyRolledBack) { // SQLite does that itself when the disk is full.
+                e.addSuppressed(alreadyRolledBack);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Stores a blob, and returns whether it is new.
+     *
+     * @throws BadDataException if it is too large, or names a blob that is neither stored nor withheld
+     */
+    public boolean put(Blob blob) throws IOException {
+        if (store.contains(blob.hash())) {
+            return false;
+        }
+        if (blob.bytes().length > Blob.MAX_BYTES) {
+            throw new BadDataException("a blob of " + blob.bytes().length + " bytes is past the limit of 64 MiB");
+        }
+        List<Long> children = new ArrayList<>();
+        for (Hash reference : blob.references()) {
+            children.add(idOf(reference));
+        }
+        long id = catalog.number(
+                """
+                INSERT INTO blobs (hash, kind, size, data) VALUES (?, ?, ?, ?)
+                ON CONFLICT (hash) DO UPDATE SET kind = excluded.kind, size = excluded.size, data = excluded.data
+                RETURNING id
+                """, blob.hash(), blob.kind().name(), blob.bytes().length, BlobCodec.encode(blob.bytes()));
+        for (long child : children) {
+            catalog.update("INSERT OR IGNORE INTO links VALUES (?, ?)", id, child);
+        }
+        return true;
+    }
+
+    /** Lets records name a blob that is absent on purpose, as a state-only title's code is. A later put fills it in. */
+    public void withhold(Hash hash) throws IOException {
+        catalog.update("INSERT OR IGNORE INTO blobs (hash, size) VALUES (?, 0)", hash);
+    }
+
+    /**
+     * Adds an entry whose blob is stored, and returns whether its key is new to the channel. A key that is there keeps
+     * its place. It takes the new value unless that comes from a less trusted origin.
+     */
+    public boolean add(Channel channel, Entry entry, Origin origin) throws IOException {
+        Optional<StoredEntry> before = store.entry(channel, entry.key());
+        if (before.isPresent()) {
+            int trust = origin.compareTo(before.get().origin());
+            if (trust < 0 || (trust == 0 && before.get().entry().blob().equals(entry.blob()))) {
+                return false;
+            }
+        }
+        long blob = idOf(entry.blob());
+        catalog.update(
+                "INSERT OR IGNORE INTO channels (title, target) VALUES (?, ?)",
+                channel.title().id(),
+                channel.target().name());
+        long sequence = catalog.number("UPDATE counter SET sequence = sequence + 1 RETURNING sequence");
+        catalog.update(
+                """
+                INSERT INTO entries (channel, key, blob, cost, origin, sequence)
+                SELECT id, ?, ?, ?, ?, ? FROM channels WHERE title = ? AND target = ?
+                ON CONFLICT (channel, key) DO UPDATE SET blob = excluded.blob, cost = max(cost, excluded.cost),
+                    origin = excluded.origin, sequence = excluded.sequence
+                """,
+                entry.key(),
+                blob,
+                entry.costMicros(),
+                origin.code,
+                sequence,
+                channel.title().id(),
+                channel.target().name());
+        return before.isEmpty();
+    }
+
+    /** Removes a channel's entries. Their blobs stay until {@link Store#sweep}. */
+    public void remove(Channel channel) throws IOException {
+        catalog.update(
+                "DELETE FROM entries WHERE channel = (SELECT id FROM channels WHERE title = ? AND target = ?)",
+                channel.title().id(),
+                channel.target().name());
+    }
+
+    /** Keeps a small value for {@link Store#note}. Begin the name with that of the module that owns it. */
+    public void note(String name, String value) throws IOException {
+        catalog.update("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value);
+    }
+
+    private long idOf(Hash hash) throws IOException {
+        long id = catalog.number("SELECT id FROM blobs WHERE hash = ?", hash);
+        if (id == 0) {
+            throw new BadDataException("a record names blob " + hash.abbreviated() + ", which is missing");
+        }
+        return id;
+    }
+}
