@@ -16,6 +16,7 @@
 
   <!-- A module uses only those above it. -->
   <modules>
+    <module>rom</module>
     <module>store</module>
     <module>cli</module>
   </modules>
@@ -144,7 +145,7 @@
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
-              jqwik.seeds.whenfixed = allow
+              jqwik.seeds.whenfixed = ALLOW
               jqwik.database =
               jqwik.reporting.onlyfailures = true
             </configurationParameters>

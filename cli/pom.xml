@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.preheat</groupId>
+      <artifactId>preheat-rom</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.preheat</groupId>
       <artifactId>preheat-store</artifactId>
       <version>${project.version}</version>
     </dependency>

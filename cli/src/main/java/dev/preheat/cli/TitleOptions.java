@@ -1,9 +1,9 @@
 package dev.preheat.cli;
 
+import dev.preheat.rom.GameFile;
 import dev.preheat.store.Hash;
 import dev.preheat.store.Title;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class TitleOptions {
             throw new ParameterException(command.commandLine(), "Give --title or --rom, not both.");
         }
         if (rom != null) {
-            return Optional.of(Title.ofRom(Hash.of(Files.readAllBytes(rom))));
+            return Optional.of(Title.ofRom(Hash.fromBytes(GameFile.sha256(rom))));
         }
         try {
             return Optional.ofNullable(name).map(Title::new);
