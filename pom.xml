@@ -16,6 +16,7 @@
 
   <!-- A module uses only those above it. -->
   <modules>
+    <module>spirv</module>
     <module>rom</module>
     <module>store</module>
     <module>cli</module>

@@ -1,0 +1,27 @@
+package dev.preheat.spirv;
+
+/** The opcodes that are treated by name. All others are known only through the grammar. */
+final class Op {
+    static final int SOURCE_CONTINUED = 2;
+    static final int SOURCE = 3;
+    static final int SOURCE_EXTENSION = 4;
+    static final int NAME = 5;
+    static final int MEMBER_NAME = 6;
+    static final int STRING = 7;
+    static final int EXTENSION = 10;
+    static final int ENTRY_POINT = 15;
+    static final int CAPABILITY = 17;
+    static final int MODULE_PROCESSED = 330;
+
+    private Op() {}
+
+    /** The opcode in an instruction's first word. */
+    static int code(int firstWord) {
+        return firstWord & 0xFFFF;
+    }
+
+    /** The length in words, itself included, in an instruction's first word. */
+    static int length(int firstWord) {
+        return firstWord >>> 16;
+    }
+}

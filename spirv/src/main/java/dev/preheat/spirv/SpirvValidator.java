@@ -1,0 +1,103 @@
+package dev.preheat.spirv;
+
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.Optional;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.APIUtil;
+import org.lwjgl.system.JNI;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.util.shaderc.Shaderc;
+
+/** Khronos's validator, set to accept whatever some Vulkan device accepts. Any thread may call it. */
+public final class SpirvValidator {
+    /*
+     * The environment is the newest for every module, since a game on a new device may use an old version of SPIR-V
+     * with what only new devices allow (subgroup scope, say), and no version of Vulkan has taken anything away.
+     * The context and the options are only read after they are made, and live as long as the process.
+     */
+    private static final String ENVIRONMENT = "vulkan1.4";
+
+    /** Each of these stands for a feature that a device may have. */
+    private static final List<String> ALLOWANCES = List.of(
+            "RelaxBlockLayout",
+            "UniformBufferStandardLayout",
+            "ScalarBlockLayout",
+            "WorkgroupScalarBlockLayout",
+            "AllowLocalSizeId",
+            "AllowOffsetTextureOperand",
+            "AllowVulkan32BitBitwise");
+
+    /** In {@code spv_diagnostic_t}, the message follows a position of three {@code size_t}. */
+    private static final int MESSAGE_OFFSET = 24;
+
+    private static final int LONGEST_MESSAGE = 300;
+
+    private static final long VALIDATE = function("spvValidateWithOptions");
+    private static final long DESTROY_DIAGNOSTIC = function("spvDiagnosticDestroy");
+    private static final long CONTEXT = createContext();
+    private static final long OPTIONS = createOptions();
+
+    private SpirvValidator() {}
+
+    /** The first fault of a module, in one line, or nothing if it is valid. */
+    public static Optional<String> fault(byte[] module) {
+        try {
+            SpirvModule.parse(module);
+        } catch (InvalidShaderException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+        ByteBuffer code = MemoryUtil.memAlloc(module.length).put(0, module);
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            PointerBuffer binary = stack.pointers(MemoryUtil.memAddress(code), module.length / Integer.BYTES);
+            PointerBuffer diagnostic = stack.callocPointer(1);
+            int result = JNI.invokePPPPI(CONTEXT, OPTIONS, binary.address(), diagnostic.address(), VALIDATE);
+            String message = takeMessage(diagnostic.get(0));
+            return result == 0 ? Optional.empty() : Optional.of("invalid SPIR-V: " + message);
+        } finally {
+            MemoryUtil.memFree(code);
+        }
+    }
+
+    private static String takeMessage(long diagnostic) {
+        if (diagnostic == MemoryUtil.NULL) {
+            return "the validator gives no reason";
+        }
+        String message = MemoryUtil.memUTF8(MemoryUtil.memGetAddress(diagnostic + MESSAGE_OFFSET));
+        JNI.invokePV(diagnostic, DESTROY_DIAGNOSTIC);
+        // It quotes the module's own strings, which may hold anything.
+        String line = message.lines()
+                .findFirst()
+                .orElse("")
+                .replaceAll("\\p{Cc}", " ")
+                .strip();
+        return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "…" : line;
+    }
+
+    private static long createContext() {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            IntBuffer environment = stack.callocInt(1);
+            long name = MemoryUtil.memAddress(stack.ASCII(ENVIRONMENT));
+            if (!JNI.invokePPZ(name, MemoryUtil.memAddress(environment), function("spvParseTargetEnv"))) {
+                throw new IllegalStateException("SPIRV-Tools does not know " + ENVIRONMENT);
+            }
+            return JNI.invokeP(environment.get(0), function("spvContextCreate"));
+        }
+    }
+
+    private static long createOptions() {
+        long options = JNI.invokeP(function("spvValidatorOptionsCreate"));
+        for (String allowance : ALLOWANCES) {
+            JNI.invokePV(options, true, function("spvValidatorOptionsSet" + allowance));
+        }
+        // Making up a name for every id costs a second pass over each module, valid or not.
+        JNI.invokePV(options, false, function("spvValidatorOptionsSetFriendlyNames"));
+        return options;
+    }
+
+    private static long function(String name) {
+        return APIUtil.apiGetFunctionAddress(Shaderc.getLibrary(), name);
+    }
+}
