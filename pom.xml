@@ -19,7 +19,9 @@
     <module>spirv</module>
     <module>rom</module>
     <module>store</module>
+    <module>vulkan</module>
     <module>cli</module>
+    <module>registry</module>
   </modules>
 
   <properties>

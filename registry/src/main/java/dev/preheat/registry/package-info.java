@@ -1,0 +1,5 @@
+/** Generates the Vulkan tables from Khronos's vk.xml. It is not part of the product. */
+@NullMarked
+package dev.preheat.registry;
+
+import org.jspecify.annotations.NullMarked;
