@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.preheat</groupId>
+      <artifactId>preheat-spirv</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>

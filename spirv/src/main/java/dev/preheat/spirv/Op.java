@@ -8,9 +8,20 @@ final class Op {
     static final int NAME = 5;
     static final int MEMBER_NAME = 6;
     static final int STRING = 7;
+    static final int LINE = 8;
     static final int EXTENSION = 10;
+    static final int EXT_INST_IMPORT = 11;
     static final int ENTRY_POINT = 15;
     static final int CAPABILITY = 17;
+    static final int CONSTANT = 43;
+    static final int FUNCTION = 54;
+    static final int FUNCTION_PARAMETER = 55;
+    static final int VARIABLE = 59;
+    static final int STORE = 62;
+    static final int ACCESS_CHAIN = 65;
+    static final int DECORATE = 71;
+    static final int MEMBER_DECORATE = 72;
+    static final int LABEL = 248;
     static final int MODULE_PROCESSED = 330;
 
     private Op() {}

@@ -1,0 +1,77 @@
+package dev.preheat.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The dense tier: an immutable file of entries and the blobs that they lead to. It is written and read as a stream, on all
+ * cores. Hashes are left out, and the reader computes them.
+ *
+ * <pre>
+ * 0   7   89 'P' 'H' 'P' 'A' 'C' 'K'
+ * 7   1   version, 1
+ * 8   …   {@linkplain PackBlock blocks}, the last of them of the kind END
+ * </pre>
+ */
+public final class Pack {
+    /** The most blobs in a pack, absent ones included. A reader keeps 32 bytes for each. */
+    public static final int MAX_BLOBS = 1 << 22;
+
+    static final int VERSION = 1;
+
+    private static final byte[] MAGIC = {(byte) 0x89, 'P', 'H', 'P', 'A', 'C', 'K'};
+
+    /** Entries of one channel, in order. */
+    public record Listing(Channel channel, List<Entry> entries) {}
+
+    /** Is told a pack's content, on the thread that reads it. Nothing is named before it has been told. */
+    public interface Visitor {
+        /** A blob that the pack names and, on purpose, does not hold. */
+        void absent(Hash hash) throws IOException;
+
+        void blob(Blob blob) throws IOException;
+
+        /** A long channel comes in several parts, in order. */
+        void entries(Listing listing) throws IOException;
+    }
+
+    private Pack() {}
+
+    /** Whether {@code start}, the first bytes of a file, is that of a pack of any version. */
+    public static boolean hasMagic(byte[] start) {
+        return start.length >= MAGIC.length && Arrays.equals(start, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
+    }
+
+    /**
+     * Writes the entries and all that they lead to. The same content always gives the same bytes.
+     *
+     * @param blobs is asked once for each blob; one that it does not give is named as absent, so wrap a store to leave out
+     *     code, or what an older pack holds
+     */
+    public static void write(OutputStream sink, List<Listing> listings, BlobSource blobs) throws IOException {
+        sink.write(MAGIC);
+        sink.write(VERSION);
+        try (OrderedWork<PackBlock> work = new OrderedWork<>(block -> block.write(sink))) {
+            new PackWriter(work, blobs).write(listings);
+        }
+    }
+
+    /**
+     * Reads a pack, which is not trusted, to its end. Damage may show only after some content has been told, so visit inside
+     * a transaction. Whether modules and records are valid is for the visitor to check.
+     */
+    public static void read(InputStream source, Visitor visitor) throws IOException {
+        byte[] start = source.readNBytes(MAGIC.length + 1);
+        if (!hasMagic(start) || start.length == MAGIC.length) {
+            throw new BadDataException("not a Preheat pack");
+        }
+        int version = Byte.toUnsignedInt(start[MAGIC.length]);
+        if (version != VERSION) {
+            throw new BadDataException("a pack of version " + version + ", which needs a newer Preheat");
+        }
+        new PackReader(visitor).read(source);
+    }
+}
