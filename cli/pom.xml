@@ -21,6 +21,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.preheat</groupId>
+      <artifactId>preheat-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.preheat</groupId>
+      <artifactId>preheat-hub</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -36,8 +36,12 @@ final class CommonOptions {
         if (named.isBlank()) {
             return Settings.of(home()).get("hub", CommonOptions::parseHub);
         }
+        return Optional.of(hubAddress(named));
+    }
+
+    URI hubAddress(String named) {
         try {
-            return Optional.of(parseHub(named));
+            return parseHub(named);
         } catch (IllegalArgumentException e) {
             throw usageError(named + ": " + e.getMessage());
         }

@@ -23,6 +23,10 @@ public final class Main {
     /** The subcommands in the order of the help text. */
     private static Map<String, Class<?>> commands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("push", PushCommand.class);
+        commands.put("pull", PullCommand.class);
+        commands.put("trust", TrustCommand.class);
+        commands.put("serve", ServeCommand.class);
         commands.put("verify", VerifyCommand.class);
         return commands;
     }

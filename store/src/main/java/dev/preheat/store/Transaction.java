@@ -115,6 +115,20 @@ public final class Transaction {
         catalog.update("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value);
     }
 
+    /** Removes the notes whose names start with {@code prefix}. */
+    public void forgetNotes(String prefix) throws IOException {
+        catalog.update("DELETE FROM notes WHERE instr(name, ?) = 1", prefix);
+    }
+
+    /** Removes the entries that only a trusted key's signature made safe, and makes that key's others a stranger's. */
+    void withdrawTrust() throws IOException {
+        catalog.update("""
+                DELETE FROM entries WHERE origin = ? AND (key != (SELECT hash FROM blobs WHERE id = blob)
+                    OR channel IN (SELECT id FROM channels WHERE target LIKE 'driver-%'))
+                """, Origin.TRUSTED.code);
+        catalog.update("UPDATE entries SET origin = ? WHERE origin = ?", Origin.STRANGER.code, Origin.TRUSTED.code);
+    }
+
     private long idOf(Hash hash) throws IOException {
         long id = catalog.number("SELECT id FROM blobs WHERE hash = ?", hash);
         if (id == 0) {

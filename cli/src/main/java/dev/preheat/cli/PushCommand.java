@@ -1,0 +1,44 @@
+package dev.preheat.cli;
+
+import dev.preheat.client.HubClient;
+import dev.preheat.client.Pushed;
+import dev.preheat.store.Channel;
+import dev.preheat.store.Store;
+import dev.preheat.store.Target;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Send a title's new entries to the hub.")
+final class PushCommand implements Callable<Integer> {
+    @Mixin
+    private CommonOptions options;
+
+    @Mixin
+    private TitleOptions titles;
+
+    @Option(
+            names = "--target",
+            paramLabel = "NAME",
+            converter = Converters.ToTarget.class,
+            description = "Only this target (default: all but drivers' compiled objects).")
+    private @Nullable Target target;
+
+    @Override
+    public Integer call() throws IOException {
+        Title title = titles.get();
+        URI url = options.requiredHub();
+        try (Store store = Store.open(options.home());
+                HubClient hub = HubClient.open(url, options.home(), store)) {
+            Pushed pushed = target == null ? hub.push(title) : hub.push(new Channel(title, target));
+            pushed.warnings().forEach(Console::warn);
+            options.print(pushed, "Pushed " + pushed.entries() + " entries (" + Console.bytes(pushed.bytes()) + ").");
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.preheat.hub;
+
+import dev.preheat.store.Blob;
+import dev.preheat.store.BlobSource;
+import dev.preheat.store.Hash;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Validates SPIR-V and records in other processes, so that a blob that crashes, hangs or bloats a validator costs the
+ * hub one process and its sender one entry.
+ */
+final class Inspector implements AutoCloseable {
+    private static final int MEMORY_KIB = 1 << 20;
+
+    private final List<String> command;
+    private final Duration patience;
+    private final Semaphore turns =
+            new Semaphore(Math.min(8, Runtime.getRuntime().availableProcessors()), true);
+    private final Queue<Process> idle = new ConcurrentLinkedQueue<>();
+    private final Set<Process> running = ConcurrentHashMap.newKeySet();
+
+    /** Gives one job {@code patience} in all. */
+    Inspector(Class<?> program, Duration patience) {
+        this.patience = patience;
+        command = new ArrayList<>(
+                List.of("/bin/sh", "-c", "ulimit -c 0; ulimit -d " + MEMORY_KIB + "; exec \"$@\"", "inspector"));
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(
+                "-Xmx192m",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-XX:TieredStopAtLevel=1",
+                "-Xlog:disable",
+                "-XX:+DisplayVMOutputToStderr",
+                "-XX:+SuppressFatalErrorMessage"));
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        Optional.ofNullable(System.getProperty("org.lwjgl.librarypath"))
+                .ifPresent(path -> command.add("-Dorg.lwjgl.librarypath=" + path));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+    }
+
+    /** The faults of some distinct blobs. It stops at one that is fatal. */
+    Map<Hash, String> faults(List<Blob> blobs, BlobSource source) throws IOException {
+        if (blobs.isEmpty()) {
+            return Map.of();
+        }
+        turns.acquireUninterruptibly();
+        try {
+            Process process = idle.poll();
+            while (process != null && !process.isAlive()) {
+                end(process);
+                process = idle.poll();
+            }
+            return run(process == null ? start() : process, blobs, source);
+        } finally {
+            turns.release();
+        }
+    }
+
+    private Process start() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        // The hub's environment may hold its credentials.
+        builder.environment().clear();
+        builder.environment().put("LC_ALL", "C.UTF-8");
+        Process process = builder.start();
+        running.add(process);
+        if (process.getInputStream().read() != InspectorProcess.READY) {
+            end(process);
+            throw new IOException("the validator does not start");
+        }
+        return process;
+    }
+
+    private Map<Hash, String> run(Process process, List<Blob> blobs, BlobSource source) throws IOException {
+        CompletableFuture<Boolean> finished =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
+        var _ = finished.thenAccept(inTime -> {
+            if (!inTime) {
+                // Unlike Process's own, this leaves the pipes open for what has been written.
+                process.toHandle().destroyForcibly();
+            }
+        });
+        Map<Hash, String> faults = new HashMap<>();
+        boolean sound = false;
+        try {
+            sound = converse(process, blobs, source, faults);
+            return faults;
+        } finally {
+            if (finished.complete(true) && sound) {
+                idle.add(process);
+            } else {
+                end(process);
+            }
+        }
+    }
+
+    /** Returns false if the process died. */
+    private static boolean converse(Process process, List<Blob> blobs, BlobSource source, Map<Hash, String> faults)
+            throws IOException {
+        DataOutputStream requests = new DataOutputStream(process.getOutputStream());
+        DataInputStream answers = new DataInputStream(process.getInputStream());
+        requests.writeInt(blobs.size());
+        for (Blob blob : blobs) {
+            send(requests, Optional.of(blob));
+        }
+        requests.flush();
+        for (Blob blob : blobs) {
+            int tag = answers.read();
+            for (; tag == InspectorProcess.NEED; tag = answers.read()) {
+                send(requests, source.find(Hash.fromBytes(answers.readNBytes(Hash.BYTES))));
+                requests.flush();
+            }
+            if (tag != InspectorProcess.VERDICT) {
+                faults.put(blob.hash(), "it crashed the validator, or took it past its limit of time or memory");
+                return false;
+            }
+            String fault = answers.readUTF();
+            if (!fault.isEmpty()) {
+                faults.put(blob.hash(), fault);
+            }
+        }
+        return true;
+    }
+
+    private static void send(DataOutputStream requests, Optional<Blob> blob) throws IOException {
+        requests.writeInt(blob.map(found -> found.bytes().length).orElse(-1));
+        if (blob.isPresent()) {
+            requests.write(blob.get().bytes());
+        }
+    }
+
+    private void end(Process process) {
+        process.destroyForcibly();
+        running.remove(process);
+    }
+
+    @Override
+    public void close() {
+        running.forEach(this::end);
+    }
+}

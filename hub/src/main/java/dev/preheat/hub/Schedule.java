@@ -1,0 +1,26 @@
+package dev.preheat.hub;
+
+import java.time.Duration;
+
+/** When background work happens. */
+final class Schedule {
+    /** New entries are packed when they have waited this long. */
+    static final Duration PACK_AFTER = Duration.ofMinutes(1);
+
+    /** A channel is ranked this long after a report. */
+    static final Duration REVIEW_AFTER_CHANGE = Duration.ofHours(1);
+
+    /** A channel that nobody writes to is still looked at this often, so that its entries expire. */
+    static final Duration REVIEW_WHEN_QUIET = Duration.ofDays(7);
+
+    /** A replaced file stays this long for those who are still reading it. */
+    static final Duration GRACE = Duration.ofHours(1);
+
+    /** A blob or a file waits this long for the report or the commit that names it. */
+    static final Duration UNCLAIMED = Duration.ofDays(1);
+
+    /** Another node takes over a job whose node has not been heard from for this long. */
+    static final Duration LEASE = Duration.ofMinutes(10);
+
+    private Schedule() {}
+}

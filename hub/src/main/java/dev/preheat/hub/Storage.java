@@ -1,0 +1,69 @@
+package dev.preheat.hub;
+
+import dev.preheat.store.Home;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
+
+/** Where a hub keeps what it holds. Any number of hubs may share a PostgreSQL database and an S3 bucket. */
+public final class Storage {
+    private final Path folder;
+    private final @Nullable String database;
+    private final @Nullable URI objects;
+
+    private Storage(Path folder, @Nullable String database, @Nullable URI objects) {
+        this.folder = folder;
+        this.database = database;
+        this.objects = objects;
+    }
+
+    /** SQLite and files, both in the home's folder {@code hub}. */
+    public static Storage in(Home home) {
+        return new Storage(home.resolve("hub"), null, null);
+    }
+
+    /** Takes a {@code jdbc:postgresql:} or {@code jdbc:sqlite:} address. */
+    public Storage withDatabase(String jdbcUrl) {
+        if (!jdbcUrl.startsWith("jdbc:postgresql:") && !jdbcUrl.startsWith("jdbc:sqlite:")) {
+            throw new IllegalArgumentException("a database's address starts with jdbc:postgresql: or jdbc:sqlite:");
+        }
+        return new Storage(folder, jdbcUrl, objects);
+    }
+
+    /** Takes {@code s3://BUCKET[/PREFIX][?endpoint=URL]}, with credentials from where AWS's tools look, or a folder's {@code file:} address. */
+    public Storage withObjects(URI store) {
+        if (!("s3".equals(store.getScheme()) && store.getAuthority() != null)
+                && !("file".equals(store.getScheme()) && !store.isOpaque())) {
+            throw new IllegalArgumentException("an object store's address starts with s3:// or file:///");
+        }
+        return new Storage(folder, database, store);
+    }
+
+    Database openDatabase() throws IOException {
+        Files.createDirectories(folder);
+        Path file = folder.resolve("hub.db");
+        if (database == null) {
+            try {
+                // It holds the hub's private key. SQLite gives its other files the same mode.
+                Files.createFile(
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            } catch (FileAlreadyExistsException _) {
+                // The hub has run before.
+            }
+        }
+        return Database.open(database == null ? "jdbc:sqlite:" + file.toUri() : database);
+    }
+
+    ObjectStore openObjects() throws IOException {
+        return new FolderObjects(objects == null ? folder.resolve("objects") : Path.of(objects.getPath()));
+    }
+
+    /** For temporary files, which are unlinked as soon as they are open. */
+    Path scratch() throws IOException {
+        return Files.createDirectories(folder.resolve("scratch"));
+    }
+}

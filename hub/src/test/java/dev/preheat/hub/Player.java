@@ -1,0 +1,66 @@
+package dev.preheat.hub;
+
+import dev.preheat.client.HubClient;
+import dev.preheat.store.Blob;
+import dev.preheat.store.Channel;
+import dev.preheat.store.Entry;
+import dev.preheat.store.Hash;
+import dev.preheat.store.Home;
+import dev.preheat.store.Keyring;
+import dev.preheat.store.Origin;
+import dev.preheat.store.Signer;
+import dev.preheat.store.Store;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One machine with its own home, store and key. */
+final class Player implements AutoCloseable {
+    final Home home;
+    final Store store;
+    final Keyring keyring;
+    final HubClient client;
+
+    Player(Path folder, URI hub) throws IOException {
+        home = new Home(folder);
+        store = Store.open(home);
+        keyring = new Keyring(home, store);
+        client = HubClient.open(hub, home, store);
+    }
+
+    Signer key() throws IOException {
+        return keyring.own().signer();
+    }
+
+    void trust(Player other) throws IOException {
+        keyring.add(other.key(), "");
+    }
+
+    /** Stores blobs, children first, and makes the last an entry. */
+    Hash find(Channel channel, List<Blob> blobs) throws IOException {
+        put(channel, blobs.getLast().hash(), blobs);
+        return blobs.getLast().hash();
+    }
+
+    void put(Channel channel, Hash key, List<Blob> blobs) throws IOException {
+        store.write(transaction -> {
+            for (Blob blob : blobs) {
+                transaction.put(blob);
+            }
+            return transaction.add(channel, new Entry(key, blobs.getLast().hash(), 1234), Origin.OWN);
+        });
+    }
+
+    List<Hash> keys(Channel channel) throws IOException {
+        return store.entries(channel).stream()
+                .map(stored -> stored.entry().key())
+                .toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        client.close();
+        store.close();
+    }
+}
