@@ -20,6 +20,7 @@
     <module>rom</module>
     <module>store</module>
     <module>vulkan</module>
+    <module>formats</module>
     <module>client</module>
     <module>hub</module>
     <module>cli</module>

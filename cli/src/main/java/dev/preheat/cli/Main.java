@@ -27,6 +27,10 @@ public final class Main {
         commands.put("pull", PullCommand.class);
         commands.put("trust", TrustCommand.class);
         commands.put("serve", ServeCommand.class);
+        commands.put("import", ImportCommand.class);
+        commands.put("export", ExportCommand.class);
+        commands.put("status", StatusCommand.class);
+        commands.put("list", ListCommand.class);
         commands.put("verify", VerifyCommand.class);
         return commands;
     }

@@ -189,6 +189,16 @@ public final class Store implements BlobSource, AutoCloseable {
                 title.id());
     }
 
+    /** The size that a title's blobs of one kind would have if each entry had its own copy of all that it leads to. */
+    public synchronized long unsharedBytes(Title title, Blob.Kind kind) throws IOException {
+        return catalog.number("""
+                WITH RECURSIVE reached (entry, id) AS (
+                    SELECT id, blob FROM entries WHERE channel IN (SELECT id FROM channels WHERE title = ?)
+                    UNION SELECT entry, child FROM links JOIN reached ON parent = reached.id)
+                SELECT sum(size) FROM reached JOIN blobs USING (id) WHERE kind = ?
+                """, title.id(), kind.name());
+    }
+
     /** A small value kept with {@link Transaction#note}, such as a cursor that must move together with entries. */
     public synchronized Optional<String> note(String name) throws IOException {
         return catalog.first("SELECT value FROM notes WHERE name = ?", row -> row.getString(1), name);

@@ -1,0 +1,45 @@
+package dev.preheat.cli;
+
+import dev.preheat.formats.Exporter;
+import dev.preheat.store.Store;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Write a title out as a pack, or for another tool.")
+final class ExportCommand implements Callable<Integer> {
+    record Result(long bytes) {}
+
+    @Mixin
+    private CommonOptions options;
+
+    @Mixin
+    private TitleOptions title;
+
+    @Option(
+            names = "--format",
+            defaultValue = "pack",
+            description = "pack (the default), foz, or spv for a folder of modules.")
+    private Exporter.Format format;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "PATH",
+            description = "Where to write.")
+    private Path output;
+
+    @Override
+    public Integer call() throws IOException {
+        Title game = title.get();
+        try (Store store = Store.open(options.home())) {
+            long bytes = Exporter.run(store, game, format, output, Console::warn);
+            options.print(new Result(bytes), "Wrote " + Console.bytes(bytes) + " to " + output);
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.preheat</groupId>
+    <artifactId>preheat</artifactId>
+    <version>1.0.0</version>
+  </parent>
+  <artifactId>preheat-formats</artifactId>
+  <description>Other tools' files, in and out of the store.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.preheat</groupId>
+      <artifactId>preheat-vulkan</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

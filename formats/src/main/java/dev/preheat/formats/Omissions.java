@@ -1,0 +1,33 @@
+package dev.preheat.formats;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Counts what was left out by its reason, so that ten thousand pipelines with one fault make one line. */
+final class Omissions {
+    private static final int MOST_REASONS = 5;
+
+    private final String noun;
+    private final Map<String, Long> counts = new LinkedHashMap<>();
+
+    Omissions(String noun) {
+        this.noun = noun;
+    }
+
+    void add(IOException failure) {
+        add(String.valueOf(failure.getMessage()));
+    }
+
+    void add(String reason) {
+        counts.merge(
+                counts.size() < MOST_REASONS || counts.containsKey(reason) ? reason : "other reasons", 1L, Long::sum);
+    }
+
+    /** Gives each reason's count and a line about it. */
+    void report(BiConsumer<Long, String> lines) {
+        counts.forEach((reason, count) ->
+                lines.accept(count, count + " " + noun + (count == 1 ? "" : "s") + " left out: " + reason));
+    }
+}
