@@ -11,14 +11,18 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.util.shaderc.Shaderc;
 
-/** Khronos's validator, set to accept whatever some Vulkan device accepts. Any thread may call it. */
+/** Khronos's validator, set to accept what programs really give to drivers. Any thread may call it. */
 public final class SpirvValidator {
     /*
-     * The environment is the newest for every module, since a game on a new device may use an old version of SPIR-V
-     * with what only new devices allow (subgroup scope, say), and no version of Vulkan has taken anything away.
+     * A module is held to SPIR-V's own rules, on which a compiler's safety rests, and not to those that Vulkan adds.
+     * Shipped programs break those freely, since drivers do not mind and many of the rules are younger than the programs:
+     * 7 of the 153 pipelines in Mesa's collection of Vulkan samples do. Refusing them would only bring the stutter back.
+     *
      * The context and the options are only read after they are made, and live as long as the process.
      */
-    private static final String ENVIRONMENT = "vulkan1.4";
+    private static final String ENVIRONMENT = "spv1.6";
+
+    private static final int KERNEL_CAPABILITY = 6;
 
     /** Each of these stands for a feature that a device may have. */
     private static final List<String> ALLOWANCES = List.of(
@@ -44,11 +48,19 @@ public final class SpirvValidator {
 
     /** The first fault of a module, in one line, or nothing if it is valid. */
     public static Optional<String> fault(byte[] module) {
+        SpirvModule parsed;
         try {
-            SpirvModule.parse(module);
+            parsed = SpirvModule.parse(module);
         } catch (InvalidShaderException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+        if (parsed.capabilities().contains(KERNEL_CAPABILITY)) {
+            return Optional.of("SPIR-V for OpenCL, not for Vulkan");
+        }
+        return validate(CompilerSlips.corrected(parsed));
+    }
+
+    private static Optional<String> validate(byte[] module) {
         ByteBuffer code = MemoryUtil.memAlloc(module.length).put(0, module);
         try (MemoryStack stack = MemoryStack.stackPush()) {
             PointerBuffer binary = stack.pointers(MemoryUtil.memAddress(code), module.length / Integer.BYTES);
