@@ -24,13 +24,15 @@ public final class SpirvValidator {
 
     private static final int KERNEL_CAPABILITY = 6;
 
-    /** Each of these stands for a feature that a device may have. */
+    /** Features that a device may have, and structs of one shape taken for each other, as old compilers do. */
     private static final List<String> ALLOWANCES = List.of(
             "RelaxBlockLayout",
             "UniformBufferStandardLayout",
             "ScalarBlockLayout",
             "WorkgroupScalarBlockLayout",
             "AllowLocalSizeId",
+            "RelaxStoreStruct",
+            "BeforeHlslLegalization",
             "AllowOffsetTextureOperand",
             "AllowVulkan32BitBitwise");
 
