@@ -20,9 +20,13 @@
     <module>rom</module>
     <module>store</module>
     <module>vulkan</module>
+    <module>layer</module>
+    <module>warm</module>
     <module>formats</module>
     <module>client</module>
     <module>hub</module>
+    <module>launch</module>
+    <module>demo</module>
     <module>cli</module>
     <module>registry</module>
   </modules>

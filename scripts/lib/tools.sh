@@ -80,10 +80,28 @@ use_jdk() {
     }
 }
 
+# train PRODUCT: makes the cache of loaded and linked classes that lets Java start in a fraction of the time.
+train() {
+    local home
+    home=$(mktemp -d)
+    if ! PREHEAT_JAVA_OPTIONS="-XX:AOTCacheOutput=$home/preheat.aot" "$1/bin/preheat" --train "$home" </dev/null >"$home/log" 2>&1 ||
+        ! mv "$home/preheat.aot" "$1/lib/"; then
+        say "there is no start-up cache: $(tail -n 1 "$home/log")"
+    fi
+    rm -rf "$home"
+}
+
 # Sets JAVA_HOME and installs what else a build needs.
 use_build_tools() {
     command -v mvn >/dev/null || debian_packages maven
     command -v unzip >/dev/null || debian_packages unzip
-    command -v cc >/dev/null && [[ -e /usr/include/vulkan/vk_layer.h ]] || debian_packages gcc libc6-dev libvulkan-dev
+    command -v make >/dev/null || debian_packages make
+    if ! command -v cc >/dev/null || [[ ! -e /usr/include/vulkan/vk_layer.h ]]; then
+        debian_packages gcc libc6-dev libvulkan-dev
+    fi
+    # The 32-bit layer is left out where this is missing, so it is not worth a question.
+    if ((EUID == 0)); then
+        debian_packages gcc-multilib || true
+    fi
     use_jdk
 }

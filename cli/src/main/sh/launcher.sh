@@ -8,10 +8,20 @@ java=(
     "-Dpreheat.install=$install"
     "-Dorg.sqlite.lib.path=$install/lib/native"
     "-DZstdNativePath=$install/lib/native/libzstd-jni.so"
-    "-Dorg.lwjgl.librarypath=$install/lib/native"
+    "-Dorg.lwjgl.librarypath=$install/lib/native" -Dorg.lwjgl.util.NoHashChecks=true
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn
 )
+if [[ -e $install/lib/preheat.aot ]]; then
+    java+=("-XX:AOTCache=$install/lib/preheat.aot")
+fi
 read -r -a chosen_options <<<"${PREHEAT_JAVA_OPTIONS-}"
 
 # Java reads file names by the locale, so it gets one in which all of them can be written.
-LC_ALL=C.UTF-8 exec "${java[@]}" "${chosen_options[@]}" dev.preheat.cli.Main "$@"
+exec_java() {
+    LC_ALL=C.UTF-8 exec "${java[@]}" "${chosen_options[@]}" dev.preheat.cli.Main "$@"
+}
+
+if [[ ${1-} == run ]]; then
+    . "${BASH_SOURCE[0]%/*}/run.sh"
+fi
+exec_java "$@"

@@ -3,7 +3,9 @@ package dev.preheat.cli;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -13,6 +15,14 @@ final class Console {
 
     static void warn(String message) {
         System.err.println("preheat: " + message);
+    }
+
+    static boolean isTerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     /** Java leaves the cause out of the commonest file errors. */

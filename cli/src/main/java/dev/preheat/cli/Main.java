@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,8 @@ public final class Main {
     /** The subcommands in the order of the help text. */
     private static Map<String, Class<?>> commands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("run", RunCommand.class);
+        commands.put("warm", WarmCommand.class);
         commands.put("push", PushCommand.class);
         commands.put("pull", PullCommand.class);
         commands.put("trust", TrustCommand.class);
@@ -32,11 +35,21 @@ public final class Main {
         commands.put("status", StatusCommand.class);
         commands.put("list", ListCommand.class);
         commands.put("verify", VerifyCommand.class);
+        commands.put("gc", GcCommand.class);
+        commands.put("doctor", DoctorCommand.class);
+        commands.put("demo", DemoCommand.class);
         return commands;
     }
 
     public static void main(String[] arguments) {
-        System.exit(commandLine(arguments).execute(arguments));
+        System.exit(
+                arguments.length == 2 && arguments[0].equals("--train")
+                        ? Training.run(Path.of(arguments[1]))
+                        : execute(arguments));
+    }
+
+    static int execute(String... arguments) {
+        return commandLine(arguments).execute(arguments);
     }
 
     private static CommandLine commandLine(String[] arguments) {

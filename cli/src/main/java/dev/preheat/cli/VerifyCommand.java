@@ -1,7 +1,9 @@
 package dev.preheat.cli;
 
+import dev.preheat.layer.CompiledFolder;
 import dev.preheat.store.Store;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -17,7 +19,10 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Store store = Store.open(options.home())) {
-            List<String> faults = store.verify();
+            List<String> faults = new ArrayList<>(store.verify());
+            for (CompiledFolder folder : CompiledFolder.all(options.home())) {
+                faults.addAll(folder.discardDamaged());
+            }
             options.print(new Result(faults), faults.isEmpty() ? "The store is whole." : String.join("\n", faults));
             return faults.isEmpty() ? 0 : 1;
         }

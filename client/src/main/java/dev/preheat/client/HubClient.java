@@ -105,6 +105,11 @@ public final class HubClient implements AutoCloseable {
         return Subscription.start(link, channel, listener);
     }
 
+    /** Returns if the hub says that it is ready, and throws otherwise. */
+    public void checkHealth() throws IOException {
+        link.connection().exchange("GET", "/healthz", new byte[0], Connection.JSON_LIMIT);
+    }
+
     /** Forgets the hub's pinned key and all progress with it. The next answer pins the key that it has then. */
     public void forgetHub() throws IOException {
         link.bookmarks().forget();

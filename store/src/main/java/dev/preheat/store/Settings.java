@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The home's {@code preheat.conf}: lines of {@code name = value}, with {@code #} for comments. */
 public final class Settings {
@@ -41,6 +44,43 @@ public final class Settings {
                     parts[0].strip().toLowerCase(Locale.ROOT), parts[1].strip().replaceAll("^\"(.*)\"$", "$1"));
         }
         return new Settings(file, values);
+    }
+
+    public static int parsePositive(String text) {
+        if (!text.matches("[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException("expected a whole number, 1 or more");
+        }
+        return Integer.parseInt(text);
+    }
+
+    public static boolean parseSwitch(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "yes", "true", "on", "1" -> true;
+            case "no", "false", "off", "0" -> false;
+            default -> throw new IllegalArgumentException("expected yes or no");
+        };
+    }
+
+    /** Bytes, from a number and a unit: {@code 500 MB}, {@code 2.5G}, {@code 8 GiB}. */
+    public static long parseSize(String text) {
+        Matcher size =
+                Pattern.compile("(?i)(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?))?b?").matcher(text);
+        if (!size.matches()) {
+            throw new IllegalArgumentException("expected a size such as 500 MB or 2.5 GB");
+        }
+        int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        return (long) (Double.parseDouble(size.group(1))
+                * Math.pow("i".equalsIgnoreCase(size.group(3)) ? 1024 : 1000, power));
+    }
+
+    /** A number of seconds, or of minutes with {@code m} or {@code min} after it. */
+    public static Duration parseDuration(String text) {
+        Matcher time =
+                Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?)\\s*(?:s|(m|min))?").matcher(text);
+        if (!time.matches()) {
+            throw new IllegalArgumentException("expected a time such as 30 s or 2 min");
+        }
+        return Duration.ofMillis((long) (Double.parseDouble(time.group(1)) * (time.group(2) == null ? 1000 : 60_000)));
     }
 
     /** Returns a setting as {@code parser} reads it. What the parser refuses is reported with the file's name. */

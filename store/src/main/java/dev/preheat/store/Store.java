@@ -97,6 +97,11 @@ public final class Store implements BlobSource, AutoCloseable {
         return catalog.number("SELECT 1 FROM blobs WHERE hash = ? AND kind IS NOT NULL", hash) == 1;
     }
 
+    /** A blob's size in bytes, without reading it. It is 0 for a withheld blob, and empty for an unknown one. */
+    public synchronized Optional<Integer> size(Hash hash) throws IOException {
+        return catalog.first("SELECT size FROM blobs WHERE hash = ?", row -> row.getInt(1), hash);
+    }
+
     /** The distinct blobs that a stored blob names directly, in no special order. It does not read the blob. */
     public synchronized List<Hash> references(Hash hash) throws IOException {
         return catalog.list(
@@ -147,6 +152,19 @@ public final class Store implements BlobSource, AutoCloseable {
                 channel.title().id(),
                 channel.target().name(),
                 key);
+    }
+
+    /** The blobs that a channel's entries name directly, of the entries that have not changed since {@code revision}. */
+    public synchronized List<Hash> namedByEntries(Channel channel, long revision) throws IOException {
+        return catalog.list(
+                """
+                SELECT hash FROM entries JOIN links ON parent = blob JOIN blobs ON blobs.id = child
+                WHERE channel = (SELECT id FROM channels WHERE title = ? AND target = ?) AND sequence <= ?
+                """,
+                row -> Hash.fromBytes(row.getBytes(1)),
+                channel.title().id(),
+                channel.target().name(),
+                revision);
     }
 
     /** The highest sequence number in a channel, or 0 if it is empty. It costs the same for a channel of any size. */

@@ -39,6 +39,17 @@ public final class Pipelines {
         return modules;
     }
 
+    /** A hash code of its stages' modules and constants: pipelines that agree in it compile much the same code. */
+    public static int stagesHash(Struct pipeline) {
+        int hash = modules(pipeline).hashCode() + libraries(pipeline).hashCode();
+        for (Struct stage : stages(pipeline)) {
+            for (Struct constants : stage.structs("pSpecializationInfo")) {
+                hash = 31 * hash + constants.numbers("pData").hashCode();
+            }
+        }
+        return hash;
+    }
+
     static List<Struct> stages(Struct pipeline) {
         return pipeline.structs(
                 isShaderObjects(pipeline) ? "pCreateInfos" : pipeline.type().has("pStages") ? "pStages" : "stage");

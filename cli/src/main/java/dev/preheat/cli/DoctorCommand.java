@@ -1,0 +1,41 @@
+package dev.preheat.cli;
+
+import dev.preheat.launch.Checkup;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(description = "Check the driver, the layer and the sandbox, and whether warming helps here.")
+final class DoctorCommand implements Callable<Integer> {
+    @Mixin
+    private CommonOptions options;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Checkup checkup = Checkup.perform(options.home(), System.getenv());
+        List<String> lines = new ArrayList<>(List.of(
+                "Home     " + options.home().folder(),
+                "Hub      " + options.hub().map(URI::toString).orElse("none: nothing leaves this machine")));
+        if (checkup.problem().isEmpty()) {
+            lines.add("Driver   " + checkup.driver());
+            lines.add("Layer    " + (checkup.layerLoads() ? "loads" : "does not load")
+                    + (checkup.layer32Bit() ? "; also built for 32-bit programs" : "; not built for 32-bit programs"));
+            lines.add("Worker   "
+                    + (checkup.confined()
+                            ? "confined by bubblewrap: no network, none of your files"
+                            : "not confined: bubblewrap is missing or does not work here"));
+            lines.add("Warming  "
+                    + (checkup.warmingHelps()
+                            ? "helps: the driver takes back what Preheat compiles"
+                            : "does not help: this driver keeps nothing when a pipeline is created"));
+        } else {
+            lines.add("Driver   " + checkup.problem());
+        }
+        options.print(checkup, String.join("\n", lines));
+        return checkup.isHealthy() ? 0 : 1;
+    }
+}

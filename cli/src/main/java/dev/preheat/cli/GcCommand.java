@@ -1,0 +1,48 @@
+package dev.preheat.cli;
+
+import dev.preheat.launch.DiskBudget;
+import dev.preheat.store.Settings;
+import dev.preheat.store.Store;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Free what nothing needs, and evict down to the size limit.")
+final class GcCommand implements Callable<Integer> {
+    @Mixin
+    private CommonOptions options;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "SIZE",
+            description = "Such as 500MB or 2GB (default: limit in preheat.conf, or 20 GB).")
+    private @Nullable String limit;
+
+    @Override
+    public Integer call() throws IOException {
+        long bytes = limitBytes();
+        try (Store store = Store.open(options.home())) {
+            DiskBudget.Result result = new DiskBudget(options.home(), store, options.hub()).collect(bytes);
+            result.evictedTitles().forEach(title -> Console.warn("removed " + title + ", which the hub has"));
+            if (result.bytes() > bytes) {
+                Console.warn("still over the limit: what is left exists only here");
+            }
+            options.print(
+                    result,
+                    "The home held " + Console.bytes(result.bytesBefore()) + " and now holds "
+                            + Console.bytes(result.bytes()) + ".");
+            return 0;
+        }
+    }
+
+    private long limitBytes() throws IOException {
+        try {
+            return limit == null ? DiskBudget.limit(Settings.of(options.home())) : Settings.parseSize(limit.strip());
+        } catch (IllegalArgumentException e) {
+            throw options.usageError("--limit: " + e.getMessage());
+        }
+    }
+}

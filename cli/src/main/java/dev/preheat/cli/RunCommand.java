@@ -1,0 +1,120 @@
+package dev.preheat.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.preheat.launch.PlayReport;
+import dev.preheat.launch.Run;
+import dev.preheat.launch.RunOptions;
+import dev.preheat.launch.TitleGuess;
+import dev.preheat.store.AtomicFile;
+import dev.preheat.store.Home;
+import dev.preheat.store.Settings;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/**
+ * The Java half of {@code run}. The other half, {@code run.sh}, starts the game: it reads "ready" and the game's extra
+ * variables from our stdout, each ending in a NUL and the list in an empty one, and closes our stdin when the game ends.
+ */
+@Command(
+        description = "Pull, warm, start a game, record what it compiles, and share that.",
+        showEndOfOptionsDelimiterInUsageHelp = true)
+final class RunCommand implements Callable<Integer> {
+    @Mixin
+    private CommonOptions options;
+
+    @Mixin
+    private TitleOptions titles;
+
+    @Option(names = "--report", paramLabel = "FILE", description = "Write what the game asked of the driver, as JSON.")
+    private @Nullable Path reportFile;
+
+    @Option(names = "--no-wait", description = "Start the game at once, and warm behind it.")
+    private boolean noWait;
+
+    @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The game and its arguments.")
+    private List<String> command;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Home home = options.home();
+        Optional<Title> named = titles.find();
+        Title title = named.isPresent() ? named.get() : TitleGuess.of(command, System.getenv(), home);
+        RunOptions chosen = RunOptions.of(hub(), Settings.of(home));
+        WarmDisplay display = new WarmDisplay(true);
+        Thread launcher = Thread.ofPlatform().daemon().start(() -> awaitLauncher(display));
+        try (Run run =
+                new Run(home, title, noWait ? chosen.withWaitLimit(Duration.ZERO) : chosen, System.getenv(), display)) {
+            StringBuilder reply = new StringBuilder("ready\0");
+            for (Map.Entry<String, String> variable : run.prepare().entrySet()) {
+                reply.append(variable.getKey())
+                        .append('=')
+                        .append(variable.getValue())
+                        .append('\0');
+            }
+            if (launcher.isAlive()) {
+                System.out.print(reply.append('\0'));
+                System.out.flush();
+                launcher.join();
+                report(run.finish());
+            }
+        }
+        return 0;
+    }
+
+    /** A mistyped address in a launcher's settings is no reason to keep the game from starting. */
+    private Optional<URI> hub() throws IOException {
+        try {
+            return options.hub();
+        } catch (ParameterException e) {
+            Console.warn("going on without a hub: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private static void awaitLauncher(WarmDisplay display) {
+        try {
+            System.in.readAllBytes();
+        } catch (IOException _) {
+            // It has gone all the same.
+        }
+        display.skip();
+    }
+
+    private void report(Run.Summary summary) throws IOException {
+        PlayReport report = summary.report();
+        Console.warn(
+                report.pipelines() == 0
+                        ? report.title() + ": no Vulkan pipeline was created"
+                        : String.format(
+                                Locale.ROOT,
+                                "%s: %d pipelines, %d known beforehand; %d stalls, %.0f ms creating them (worst %.0f ms)%s",
+                                report.title(),
+                                report.pipelines(),
+                                report.known(),
+                                report.stalls(),
+                                report.createMs(),
+                                report.worstMs(),
+                                summary.shared() == 0 ? "" : "; shared " + summary.shared()));
+        if (report.unrecorded() > 0) {
+            Console.warn(report.unrecorded() + " could not be recorded"
+                    + (report.unknownTypes().isEmpty() ? "" : "; unknown sTypes: " + report.unknownTypes()));
+        }
+        if (reportFile != null) {
+            AtomicFile.write(reportFile, new ObjectMapper().writeValueAsBytes(report));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.preheat.cli;
+
+import dev.preheat.client.HubClient;
+import dev.preheat.client.Pushed;
+import dev.preheat.launch.DiskBudget;
+import dev.preheat.launch.HubExchange;
+import dev.preheat.layer.CompiledFolder;
+import dev.preheat.store.Channel;
+import dev.preheat.store.Home;
+import dev.preheat.store.Settings;
+import dev.preheat.store.Store;
+import dev.preheat.store.Target;
+import dev.preheat.store.Title;
+import dev.preheat.vulkan.DriverBuild;
+import dev.preheat.warm.Exchange;
+import dev.preheat.warm.Warm;
+import dev.preheat.warm.WarmOptions;
+import dev.preheat.warm.WarmResult;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Compile a title's pipelines for this machine's driver.")
+final class WarmCommand implements Callable<Integer> {
+    record Result(
+            int pipelines,
+            int compiled,
+            int cached,
+            int skipped,
+            int failed,
+            double seconds,
+            Map<String, Integer> skippedBecause,
+            Map<String, Integer> failedBecause,
+            String driver,
+            long published) {}
+
+    @Mixin
+    private CommonOptions options;
+
+    @Mixin
+    private TitleOptions titles;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "How many pipelines to compile at once (default: one a core).")
+    private @Nullable Integer threads;
+
+    @Option(names = "--rebuild", description = "Forget what was compiled, skipped or set aside, and start again.")
+    private boolean rebuild;
+
+    @Option(names = "--publish", description = "Sign the compiled objects and send them to the hub.")
+    private boolean publish;
+
+    @Option(
+            names = "--vouch-for-strangers",
+            description = "With --publish: also sign what was compiled from records that no trusted key reported.")
+    private boolean strangers;
+
+    @Override
+    public Integer call() throws IOException {
+        long start = System.nanoTime();
+        Title title = titles.get();
+        Home home = options.home();
+        Optional<URI> url = publish ? Optional.of(options.requiredHub()) : options.hub();
+        WarmDisplay display = new WarmDisplay(false);
+        try (Store store = Store.open(home);
+                HubClient hub = url.isPresent() ? HubClient.open(url.get(), home, store) : null) {
+            if (store.revision(new Channel(title, Target.VULKAN)) + store.revision(new Channel(title, Target.SPIRV))
+                    == 0) {
+                throw new IOException(title + ": no pipelines are stored; run the game, pull or import first");
+            }
+            if (rebuild) {
+                CompiledFolder.of(home, title).clear();
+            }
+            Warm warm = new Warm(home, store, title, warmOptions(), System.getenv());
+            WarmResult result = runUntilInterrupted(warm, new HubExchange(Optional.ofNullable(hub), display), display);
+            if (result.compiled() > 0) {
+                new DiskBudget(home, store, url).enforce(DiskBudget.limit(Settings.of(home)), Optional.of(title));
+            }
+            Pushed pushed = Pushed.NOTHING;
+            if (publish && hub != null && !result.isFruitless()) {
+                hub.push(title).warnings().forEach(Console::warn);
+                pushed = hub.push(warm.stageForPublishing(strangers));
+                pushed.warnings().forEach(Console::warn);
+            }
+            print(result, (System.nanoTime() - start) / 1e9, pushed.entries());
+            if (result.isFruitless()) {
+                throw new IOException(
+                        "none of the " + result.pipelines() + " pipelines of " + title + " compiles on this device");
+            }
+            return 0;
+        }
+    }
+
+    private WarmOptions warmOptions() throws IOException {
+        if (threads != null && (threads < 1 || threads > 1024)) {
+            throw options.usageError("--threads is 1 to 1024.");
+        }
+        WarmOptions configured = WarmOptions.of(Settings.of(options.home()));
+        return threads == null ? configured : configured.withThreads(threads);
+    }
+
+    /** Ctrl-C lets the warm commit what it has before the process ends. */
+    private static WarmResult runUntilInterrupted(Warm warm, Exchange exchange, WarmDisplay display)
+            throws IOException {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            warm.stop();
+            ended.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
+        }));
+        try {
+            return warm.run(exchange, display);
+        } finally {
+            display.stopShowing();
+            ended.complete(true);
+        }
+    }
+
+    private void print(WarmResult result, double seconds, long published) throws IOException {
+        String driver = result.driver().map(DriverBuild::description).orElse("");
+        StringBuilder text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "%d pipelines: %d compiled, %d cached, %d skipped, %d failed, in %.1f s%s",
+                result.pipelines(),
+                result.compiled(),
+                result.cached(),
+                result.skippedCount(),
+                result.failedCount(),
+                seconds,
+                driver.isEmpty() ? "" : " on " + driver));
+        result.skipped()
+                .forEach((reason, count) ->
+                        text.append("\n  skipped ").append(count).append(": ").append(reason));
+        result.failed()
+                .forEach((reason, count) ->
+                        text.append("\n  set aside ").append(count).append(": ").append(reason));
+        text.append(publish ? "\nPublished " + published + " compiled objects." : "");
+        options.print(
+                new Result(
+                        result.pipelines(),
+                        result.compiled(),
+                        result.cached(),
+                        result.skippedCount(),
+                        result.failedCount(),
+                        seconds,
+                        result.skipped(),
+                        result.failed(),
+                        driver,
+                        published),
+                text.toString());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.preheat.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.preheat.launch.PlayReport;
+import dev.preheat.store.Home;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One computer of the demo: a home of its own, and the installed {@code preheat} command to run in it. */
+final class Player {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private final Path launcher;
+    private final Home home;
+    private final Map<String, String> variables;
+
+    /** @param variables added to the environment of all that it runs */
+    Player(Path launcher, Path folder, Map<String, String> variables) throws IOException {
+        this.launcher = launcher;
+        this.home = new Home(Files.createDirectories(folder));
+        this.variables = variables;
+    }
+
+    Home home() {
+        return home;
+    }
+
+    /** Runs a game through {@code preheat run}, with no driver cache on disk to help it. */
+    PlayReport play(Title title, List<String> game) throws IOException, InterruptedException {
+        Path report = home.resolve("report.json");
+        List<String> words =
+                new ArrayList<>(List.of("run", "--title", title.id(), "--report", report.toString(), "--"));
+        words.addAll(List.of("env", "MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0"));
+        words.addAll(game);
+        command(words);
+        return new ObjectMapper().readValue(report.toFile(), PlayReport.class);
+    }
+
+    /** Runs a command, and returns its stdout. */
+    String command(List<String> words) throws IOException, InterruptedException {
+        List<String> line = new ArrayList<>(List.of(launcher.toString()));
+        line.addAll(words);
+        Path output = home.resolve("stdout");
+        Path errors = home.resolve("stderr");
+        ProcessBuilder builder =
+                new ProcessBuilder(line).redirectOutput(output.toFile()).redirectError(errors.toFile());
+        builder.environment().remove("PREHEAT_HUB");
+        builder.environment().putAll(variables);
+        builder.environment().put("PREHEAT_HOME", home.folder().toString());
+        Process process = builder.start();
+        try {
+            if (!process.waitFor(PATIENCE) || process.exitValue() != 0) {
+                throw new IOException("preheat " + String.join(" ", words) + " failed: "
+                        + new String(Files.readAllBytes(errors), UTF_8).strip());
+            }
+        } finally {
+            process.destroy();
+        }
+        return Files.readString(output);
+    }
+}

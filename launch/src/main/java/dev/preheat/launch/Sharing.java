@@ -1,0 +1,140 @@
+package dev.preheat.launch;
+
+import dev.preheat.client.HubClient;
+import dev.preheat.client.Pushed;
+import dev.preheat.client.Subscription;
+import dev.preheat.store.Channel;
+import dev.preheat.store.Home;
+import dev.preheat.store.Store;
+import dev.preheat.store.Target;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A run's side of the hub: a pull before the game, news in both directions during it, and a last push after. */
+final class Sharing implements AutoCloseable {
+    /** A hub that has not answered in this time is asked whether it is there at all. */
+    private static final Duration PROMPT = Duration.ofMillis(1500);
+
+    /** How long a hub that is there may keep the player waiting. The transfer goes on behind the game, or next time. */
+    private static final Duration PATIENT = Duration.ofSeconds(20);
+
+    private static final Duration RETRY = Duration.ofSeconds(30);
+
+    private final URI url;
+    private final Store store;
+    private final Channel manifest;
+    private final HubClient hub;
+    private final Audience audience;
+    private final Semaphore finds = new Semaphore(1);
+    private final AtomicLong sent = new AtomicLong();
+    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+    private final List<Errand> errands = new ArrayList<>();
+    private @Nullable Subscription subscription;
+    private volatile boolean closed;
+
+    Sharing(URI url, Home home, Store store, Title title, Audience audience) {
+        this.url = url;
+        this.store = store;
+        this.manifest = new Channel(title, Target.VULKAN);
+        this.hub = HubClient.open(url, home, store);
+        this.audience = audience;
+    }
+
+    HubClient client() {
+        return hub;
+    }
+
+    /** Returns whether the pull completed in time. */
+    boolean pull() throws InterruptedException {
+        Errand pull = start("pull", () -> hub.pull(manifest).warnings().forEach(audience::say), "nothing was pulled");
+        if (!await(pull)) {
+            audience.say("the hub is slow; going on without it");
+        }
+        return pull.hasSucceeded();
+    }
+
+    /** From now on sends finds as they come, and calls {@code arrived} when others' are stored. */
+    synchronized void follow(Runnable arrived) {
+        if (!closed) {
+            subscription = hub.follow(manifest, _ -> arrived.run());
+            errands.add(new Errand(
+                    "push", this::pushFinds, failure -> audience.failed("the upload waits for next time", failure)));
+        }
+    }
+
+    void found() {
+        finds.release();
+    }
+
+    private void pushFinds() throws InterruptedException {
+        while (!closed) {
+            finds.acquire();
+            finds.drainPermits();
+            try {
+                push();
+            } catch (IOException _) { // The last push will tell the user.
+                Thread.sleep(RETRY);
+                finds.release();
+            }
+        }
+    }
+
+    private void push() throws IOException {
+        Pushed pushed = hub.push(manifest);
+        sent.addAndGet(pushed.entries());
+        for (String warning : pushed.warnings()) {
+            if (warnings.add(warning)) {
+                audience.say(warning);
+            }
+        }
+    }
+
+    /** Sends what is left, and returns how many entries the hub has taken in this run. */
+    long finish() throws IOException, InterruptedException {
+        stopFollowing();
+        if (HubClient.hasUnsent(url, store, manifest)
+                && !await(start("push", this::push, "the upload waits for next time"))) {
+            audience.say("the hub is slow; the upload waits for next time");
+        }
+        return sent.get();
+    }
+
+    private synchronized Errand start(String name, Errand.Work work, String ifItFails) {
+        errands.add(new Errand(name, work, failure -> audience.failed(ifItFails, failure)));
+        return errands.getLast();
+    }
+
+    private boolean await(Errand errand) throws InterruptedException {
+        if (errand.await(PROMPT)) {
+            return true;
+        }
+        Errand probe = new Errand("probe", hub::checkHealth, _ -> {});
+        boolean isThere = probe.await(PROMPT) && probe.hasSucceeded();
+        probe.cancel();
+        return errand.await(isThere ? PATIENT : Duration.ZERO);
+    }
+
+    private synchronized void stopFollowing() {
+        closed = true;
+        errands.forEach(Errand::cancel);
+        if (subscription != null) {
+            subscription.close();
+            subscription = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        stopFollowing();
+        hub.close();
+    }
+}

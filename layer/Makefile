@@ -1,0 +1,22 @@
+# Builds the layer into the jar's resources: for x86-64, and for i386 where the compiler can.
+
+OUT := target/classes/dev/preheat/layer
+TABLE := ../vulkan/src/main/resources/dev/preheat/vulkan
+SOURCES := $(wildcard src/main/c/*.c)
+INPUTS := $(SOURCES) $(wildcard src/main/c/*.h) $(TABLE)/recorded.inc Makefile
+
+# nodelete: the loader unloads layers with the last instance, and the journal must outlive that.
+FLAGS := -std=gnu11 -O2 -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror -fPIC -fvisibility=hidden -shared -s \
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(TABLE) -Wl,-z,nodelete,-z,defs
+
+LIBRARIES := $(OUT)/libpreheat-64.so
+ifeq ($(shell printf '\043include <errno.h>\nint main(void) { return errno; }' | $(CC) -m32 -x c -o /dev/null - 2>/dev/null && echo yes),yes)
+LIBRARIES += $(OUT)/libpreheat-32.so
+endif
+
+$(OUT)/build-id: $(LIBRARIES)
+	cat $^ | sha256sum | head -c 16 >$@
+
+$(OUT)/libpreheat-%.so: $(INPUTS)
+	mkdir -p $(OUT)
+	$(CC) -m$* $(FLAGS) $(SOURCES) -o $@

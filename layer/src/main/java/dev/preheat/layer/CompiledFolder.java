@@ -1,0 +1,127 @@
+package dev.preheat.layer;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.preheat.store.AtomicFile;
+import dev.preheat.store.BadDataException;
+import dev.preheat.store.Folders;
+import dev.preheat.store.Hash;
+import dev.preheat.store.Home;
+import dev.preheat.store.Title;
+import dev.preheat.vulkan.DriverBuild;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * All that is kept for one title and can be made again: a folder of {@link CompiledObjects} for each driver build, and
+ * the list of modules that the layer need not write to its journal.
+ *
+ * <p>That list, {@code modules}, is "PHMODULE", the version 1 and zeros to 32 bytes, then hashes in rising order.
+ */
+public record CompiledFolder(Path path) {
+    private static final byte[] MODULES_HEADER = Arrays.copyOf("PHMODULE\1".getBytes(US_ASCII), Hash.BYTES);
+
+    public static CompiledFolder of(Home home, Title title) {
+        return new CompiledFolder(home.resolve("compiled").resolve(title.slug()));
+    }
+
+    /** Those of every title that has one. */
+    public static List<CompiledFolder> all(Home home) throws IOException {
+        return subfolders(home.resolve("compiled")).stream()
+                .map(CompiledFolder::new)
+                .toList();
+    }
+
+    /** The folders of the driver builds that have objects. Each is named by its driver's id. */
+    public List<Path> drivers() throws IOException {
+        return subfolders(path);
+    }
+
+    /** The drivers' folders for whose model of GPU a later one has been written to. */
+    public List<Path> supersededDrivers() throws IOException {
+        List<Path> newestFirst = new ArrayList<>(drivers());
+        newestFirst.sort(Comparator.comparingLong(
+                        (Path driver) -> driver.resolve("index").toFile().lastModified())
+                .reversed());
+        Set<String> models = new HashSet<>();
+        return newestFirst.stream()
+                .filter(driver -> !models.add(DriverBuild.modelOf(String.valueOf(driver.getFileName()))))
+                .toList();
+    }
+
+    /** Deletes every driver's objects. A game that is running keeps those that it can already see. */
+    public void clear() throws IOException {
+        for (Path driver : drivers()) {
+            Folders.delete(driver);
+        }
+    }
+
+    /** Deletes the objects of each driver that has a damaged one, and returns a line for each. */
+    public List<String> discardDamaged() throws IOException {
+        List<String> faults = new ArrayList<>();
+        for (Path driver : drivers()) {
+            try (CompiledObjects objects = CompiledObjects.open(driver)) {
+                objects.verify();
+            } catch (BadDataException _) {
+                Folders.delete(driver);
+                faults.add(driver + ": damaged compiled objects were deleted; the next warm makes them again");
+            }
+        }
+        return faults;
+    }
+
+    public CompiledObjects open(String driverId) throws IOException {
+        return CompiledObjects.open(path.resolve(driverId));
+    }
+
+    public void writeStoredModules(Collection<Hash> modules) throws IOException {
+        List<byte[]> sorted = new ArrayList<>();
+        for (Hash module : modules) {
+            sorted.add(module.toBytes());
+        }
+        sorted.sort(Arrays::compareUnsigned);
+        AtomicFile.write(path.resolve("modules"), sink -> {
+            sink.write(MODULES_HEADER);
+            for (byte[] hash : sorted) {
+                sink.write(hash);
+            }
+        });
+    }
+
+    /** Makes the layer write every module again, as it must if the store has lost one. */
+    public void forgetStoredModules() throws IOException {
+        Files.deleteIfExists(path.resolve("modules"));
+    }
+
+    /** Notes that the title is being played, which protects it from eviction. */
+    public void markPlayed() throws IOException {
+        Files.write(Files.createDirectories(path).resolve("played"), new byte[1]);
+    }
+
+    /** When the title was last played, or else when its folder last changed. */
+    public Instant lastUsed() {
+        File played = path.resolve("played").toFile();
+        return Instant.ofEpochMilli(
+                played.exists() ? played.lastModified() : path.toFile().lastModified());
+    }
+
+    private static List<Path> subfolders(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.filter(Files::isDirectory).sorted().toList();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.preheat.layer;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.preheat.store.AtomicFile;
+import dev.preheat.store.Home;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns the layer on for a program and its children.
+ *
+ * <p>It is an implicit layer, found through {@code XDG_DATA_DIRS}. That leaves the variables for explicit layers to the
+ * user, works with every loader, and is how Steam's containers find layers to take in. Its files are kept in the home,
+ * since a container may share nothing else with the host.
+ */
+public final class Layer {
+    /** Set for the game and not for Preheat's own worker. */
+    public static final String SWITCH = "PREHEAT_LAYER";
+
+    private static final String DEFAULT_DATA_FOLDERS = "/usr/local/share:/usr/share";
+
+    /** The library's path is relative to this file, so that the home may be mounted anywhere. */
+    private static final String MANIFEST = """
+            {
+              "file_format_version": "1.2.1",
+              "layer": {
+                "name": "VK_LAYER_PREHEAT_pipelines_BITS",
+                "type": "GLOBAL",
+                "library_path": "../../libpreheat-BITS.so",
+                "library_arch": "BITS",
+                "api_version": "1.4.341",
+                "implementation_version": "1",
+                "description": "Records pipelines, and serves those that Preheat has compiled",
+                "enable_environment": {"PREHEAT_LAYER": "1"},
+                "disable_environment": {"PREHEAT_LAYER_DISABLE": "1"}
+              }
+            }
+            """;
+
+    private Layer() {}
+
+    /**
+     * Installs the layer if need be, and returns the variables to add to a program's environment.
+     *
+     * @param journalPrefix how the path of each process's journal begins
+     * @param compiled the title's folder of compiled objects
+     * @param binaries whether those are pipeline binaries, for which the layer must enable an extension
+     */
+    public static Map<String, String> environment(
+            Home home, Map<String, String> inherited, Path journalPrefix, CompiledFolder compiled, boolean binaries)
+            throws IOException {
+        Path folder = install(home);
+        if (folder.toString().contains(":")) {
+            throw new IOException(home.folder() + ": Vulkan cannot find a layer in a folder with ':' in its path");
+        }
+        String others = inherited.getOrDefault("XDG_DATA_DIRS", "");
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put("XDG_DATA_DIRS", folder + ":" + (others.isEmpty() ? DEFAULT_DATA_FOLDERS : others));
+        variables.put(SWITCH, "1");
+        variables.put("PREHEAT_JOURNAL", journalPrefix.toString());
+        variables.put("PREHEAT_COMPILED", compiled.path().toString());
+        if (binaries) {
+            variables.put("PREHEAT_BINARIES", "1");
+        }
+        return variables;
+    }
+
+    /** Whether this build of Preheat has a layer for 32-bit programs. */
+    public static boolean covers32Bit() {
+        return Layer.class.getResource("libpreheat-32.so") != null;
+    }
+
+    /** Each build has a folder of its own, so that an update never changes a library under a running game. */
+    private static Path install(Home home) throws IOException {
+        Path folder = home.resolve("layer").resolve(new String(resource("build-id"), US_ASCII));
+        if (!Files.exists(manifest(folder, "64"))) {
+            for (String bits : covers32Bit() ? List.of("32", "64") : List.of("64")) {
+                String library = "libpreheat-" + bits + ".so";
+                AtomicFile.write(folder.resolve(library), resource(library));
+                AtomicFile.write(
+                        manifest(folder, bits), MANIFEST.replace("BITS", bits).getBytes(UTF_8));
+            }
+        }
+        return folder;
+    }
+
+    private static Path manifest(Path folder, String bits) {
+        return folder.resolve("vulkan/implicit_layer.d/preheat-" + bits + ".json");
+    }
+
+    private static byte[] resource(String name) throws IOException {
+        try (InputStream source = requireNonNull(Layer.class.getResourceAsStream(name), name)) {
+            return source.readAllBytes();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.preheat.vulkan;
+
+import java.lang.foreign.Arena;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A logical device with a profile's extensions and features. It only compiles. Any number of threads may use it. */
+public final class Device implements AutoCloseable {
+    final Functions functions;
+    final long handle;
+
+    private final Gpu gpu;
+    private final boolean usesBinaries;
+    private final Set<String> enabled = new HashSet<>();
+    private final Map<Long, FormatFeatures> formats = new ConcurrentHashMap<>();
+
+    /** The VkFormatFeatureFlags of a format in images of either tiling, and in buffers. */
+    record FormatFeatures(long image, long buffer) {}
+
+    private Device(Gpu gpu, boolean withBinaries) throws VulkanException {
+        this.gpu = gpu;
+        try (Arena arena = Arena.ofConfined()) {
+            DeviceRequest request = new DeviceRequest(gpu, withBinaries, arena);
+            NativeStruct queue = NativeStruct.of(arena, "VkDeviceQueueCreateInfo")
+                    .set("queueCount", 1)
+                    .set(
+                            "pQueuePriorities",
+                            arena.allocate(Float.BYTES, Float.BYTES).address());
+            NativeStruct info = NativeStruct.of(arena, "VkDeviceCreateInfo")
+                    .set("pNext", request.featureChain.address())
+                    .set("queueCreateInfoCount", 1)
+                    .set("pQueueCreateInfos", queue.address())
+                    .set("enabledExtensionCount", request.extensions.size())
+                    .set("ppEnabledExtensionNames", NativeWriter.copy(arena, request.extensions));
+            handle = gpu.functions.produce("vkCreateDevice", gpu.physicalDevice, info.address(), 0);
+            functions = gpu.functions.ofDevice(handle);
+            enabled.addAll(gpu.versions());
+            enabled.addAll(request.extensions);
+            enabled.addAll(request.features);
+            usesBinaries = withBinaries && enabled.contains("pipelineBinaries");
+        }
+    }
+
+    /** Creates a device with the GPU's profile, and with pipeline binaries too if those are asked for and on offer. */
+    public static Device open(Gpu gpu, boolean withBinaries) throws VulkanException {
+        return new Device(gpu, withBinaries);
+    }
+
+    /** Whether a core version, an extension or a feature is enabled, or a property has bits: see {@link Provisions}. */
+    public boolean has(String provider) {
+        int mask = provider.indexOf('&');
+        return mask < 0
+                ? enabled.contains(provider)
+                : (limit(provider.substring(0, mask)) & Long.parseLong(provider.substring(mask + 1))) != 0;
+    }
+
+    /** Whether pipeline binaries were asked for and are on offer. */
+    public boolean usesBinaries() {
+        return usesBinaries;
+    }
+
+    /** A limit or other property, or 0 if the device does not report it. */
+    long limit(String name) {
+        return gpu.properties().getOrDefault(name, 0L);
+    }
+
+    FormatFeatures featuresOf(long format) throws VulkanException {
+        FormatFeatures features = formats.get(format);
+        if (features == null) {
+            try (Arena arena = Arena.ofConfined()) {
+                NativeStruct properties = NativeStruct.of(arena, "VkFormatProperties");
+                gpu.functions.call(
+                        "vkGetPhysicalDeviceFormatProperties", gpu.physicalDevice, format, properties.address());
+                features = new FormatFeatures(
+                        properties.get("optimalTilingFeatures") | properties.get("linearTilingFeatures"),
+                        properties.get("bufferFeatures"));
+            }
+            formats.put(format, features);
+        }
+        return features;
+    }
+
+    @Override
+    public void close() throws VulkanException {
+        functions.call("vkDestroyDevice", handle, 0);
+    }
+}

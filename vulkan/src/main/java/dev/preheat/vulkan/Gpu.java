@@ -1,0 +1,191 @@
+package dev.preheat.vulkan;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A Vulkan instance that bears a profile's application name, and the physical device chosen from it. */
+public final class Gpu implements AutoCloseable {
+    static final long VULKAN_1_1 = version(1);
+
+    /** What we need to ask a Vulkan 1.0 instance, and what common device extensions depend on. */
+    private static final List<String> INSTANCE_EXTENSIONS = List.of(
+            "VK_KHR_get_physical_device_properties2",
+            "VK_KHR_surface",
+            "VK_KHR_get_surface_capabilities2",
+            "VK_EXT_surface_maintenance1",
+            "VK_KHR_external_memory_capabilities",
+            "VK_KHR_external_semaphore_capabilities",
+            "VK_KHR_external_fence_capabilities",
+            "VK_KHR_device_group_creation");
+
+    /** By VkPhysicalDeviceType: other, integrated, discrete, virtual, CPU. */
+    private static final int[] PREFERENCE = {1, 3, 4, 2, 0};
+
+    private static final Map<String, String> PROPERTY_STRUCTS = Map.of(
+            "VkPhysicalDeviceSubgroupProperties",
+            "1.1",
+            "VkPhysicalDeviceVulkan12Properties",
+            "1.2",
+            "VkPhysicalDeviceSubgroupSizeControlProperties",
+            "VK_EXT_subgroup_size_control",
+            "VkPhysicalDeviceRayTracingPipelinePropertiesKHR",
+            "VK_KHR_ray_tracing_pipeline",
+            "VkPhysicalDevicePushDescriptorProperties",
+            "VK_KHR_push_descriptor");
+
+    final Functions functions;
+    final long physicalDevice;
+    final Struct profile;
+
+    private final long instance;
+    private final Set<String> extensions;
+    private final Map<String, Long> properties = new HashMap<>();
+    private final DriverBuild build;
+    private final long apiVersion;
+
+    private Gpu(Functions loader, Struct profile, String preferredDriver) throws IOException {
+        this.profile = profile;
+        try (Arena arena = Arena.ofConfined()) {
+            Struct application = profile.struct("pApplicationInfo").orElse(Struct.of("VkApplicationInfo"));
+            // A partial profile's extensions are our guess, and most of those need Vulkan 1.1.
+            long asked = Math.max(
+                    application.number("apiVersion"), profile.number("partial") != 0 ? VULKAN_1_1 : version(0));
+            instance = createInstance(loader, arena, application, asked);
+            functions = loader.ofInstance(instance);
+            physicalDevice = choose(arena, preferredDriver);
+            extensions = functions.extensions("vkEnumerateDeviceExtensionProperties", physicalDevice, 0);
+            NativeStruct basics = basicProperties(arena, physicalDevice);
+            apiVersion = Math.min(asked, basics.get("apiVersion"));
+            build = new DriverBuild(
+                    DriverBuild.idOf(basics), basics.text("deviceName") + readProperties(arena, basics));
+        }
+    }
+
+    /**
+     * Opens the GPU that a game would use.
+     *
+     * @param preferredDriver the id of the driver that the game last ran on, or "". Without a GPU of that model, a
+     *     discrete one is taken before an integrated one, and that before a software one.
+     */
+    public static Gpu open(Struct profile, String preferredDriver) throws IOException {
+        return new Gpu(Functions.ofLoader(), profile, preferredDriver);
+    }
+
+    public DriverBuild build() {
+        return build;
+    }
+
+    /** The device extensions on offer. */
+    public Set<String> extensions() {
+        return Collections.unmodifiableSet(extensions);
+    }
+
+    /** The versions that the application may use, such as {@code 1.2}. */
+    Set<String> versions() {
+        return versionsUpTo(apiVersion);
+    }
+
+    /** Limits and other numbers, by the name of their member. */
+    Map<String, Long> properties() {
+        return properties;
+    }
+
+    private static long version(int minor) {
+        return 1L << 22 | (long) minor << 12;
+    }
+
+    private static Set<String> versionsUpTo(long highest) {
+        Set<String> versions = new HashSet<>();
+        for (int minor = 0; minor < 10 && version(minor) <= highest; minor++) {
+            versions.add("1." + minor);
+        }
+        return versions;
+    }
+
+    private static long createInstance(Functions loader, Arena arena, Struct application, long apiVersion)
+            throws IOException {
+        Set<String> enabled = loader.extensions("vkEnumerateInstanceExtensionProperties", 0);
+        enabled.retainAll(INSTANCE_EXTENSIONS);
+        NativeStruct info = NativeStruct.of(arena, "VkInstanceCreateInfo")
+                .set(
+                        "pApplicationInfo",
+                        NativeStruct.from(application, arena, _ -> 0, _ -> Optional.empty())
+                                .set("apiVersion", apiVersion)
+                                .address())
+                .set("enabledExtensionCount", enabled.size())
+                .set("ppEnabledExtensionNames", NativeWriter.copy(arena, enabled));
+        return loader.produce("vkCreateInstance", info.address(), 0);
+    }
+
+    private long choose(Arena arena, String preferredDriver) throws VulkanException {
+        ByteBuffer devices = ByteBuffer.wrap(functions.enumerate("vkEnumeratePhysicalDevices", Long.BYTES, instance))
+                .order(LITTLE_ENDIAN);
+        long best = 0;
+        int bestScore = -1;
+        while (devices.hasRemaining()) {
+            long device = devices.getLong();
+            NativeStruct basics = basicProperties(arena, device);
+            String id = DriverBuild.idOf(basics);
+            int score = PREFERENCE[(int) basics.get("deviceType")]
+                    + (preferredDriver.startsWith(DriverBuild.modelOf(id)) ? 10 : 0)
+                    + (preferredDriver.equals(id) ? 10 : 0);
+            if (score > bestScore) {
+                best = device;
+                bestScore = score;
+            }
+        }
+        if (best == 0) {
+            throw new VulkanException("no Vulkan device was found");
+        }
+        return best;
+    }
+
+    private NativeStruct basicProperties(Arena arena, long device) throws VulkanException {
+        NativeStruct basics = NativeStruct.of(arena, "VkPhysicalDeviceProperties");
+        functions.call("vkGetPhysicalDeviceProperties", device, basics.address());
+        return basics;
+    }
+
+    /** Returns the driver's name and version, as a suffix for the GPU's. */
+    private String readProperties(Arena arena, NativeStruct basics) throws VulkanException {
+        NativeStruct query = NativeStruct.of(arena, "VkPhysicalDeviceProperties2");
+        Set<String> versions = versionsUpTo(basics.get("apiVersion"));
+        List<NativeStruct> structs = new ArrayList<>(List.of(basics.nested("limits")));
+        PROPERTY_STRUCTS.forEach((name, provider) -> {
+            if (versions.contains(provider) || extensions.contains(provider)) {
+                structs.add(NativeStruct.of(arena, name));
+                query.prepend(structs.getLast());
+            }
+        });
+        functions.call("vkGetPhysicalDeviceProperties2", physicalDevice, query.address());
+        String driver = "";
+        for (NativeStruct struct : structs) {
+            for (Member member : struct.type().members()) {
+                if (member.kind() == Member.Kind.U32) {
+                    properties.put(member.name(), struct.get(member));
+                }
+            }
+            if (struct.type().has("driverInfo")) {
+                driver = ", " + struct.text("driverName") + " " + struct.text("driverInfo");
+            }
+        }
+        properties.put("subgroupSupportedOperations", properties.getOrDefault("supportedOperations", 0L));
+        return driver;
+    }
+
+    @Override
+    public void close() throws VulkanException {
+        functions.call("vkDestroyInstance", instance, 0);
+    }
+}

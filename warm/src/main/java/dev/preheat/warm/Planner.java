@@ -1,0 +1,71 @@
+package dev.preheat.warm;
+
+import dev.preheat.store.BadDataException;
+import dev.preheat.store.Hash;
+import dev.preheat.store.Store;
+import dev.preheat.vulkan.Pipelines;
+import dev.preheat.vulkan.Records;
+import dev.preheat.vulkan.Struct;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Groups tasks into jobs, and estimates what each will cost. */
+final class Planner {
+    /** Both RADV and NVIDIA take about ten microseconds for a byte of SPIR-V that they have not seen. */
+    private static final int MICROS_PER_NEW_BYTE = 10;
+
+    private static final int MICROS_PER_PIPELINE = 1000;
+
+    private final Store store;
+    private final List<Job> jobs = new ArrayList<>();
+    private final Map<Hash, Job.Code> modules = new HashMap<>();
+
+    /** By a hash of the profile and the stages. A collision only puts two unlike pipelines in one job. */
+    private final Map<Integer, Job> open = new HashMap<>();
+
+    Planner(Store store) {
+        this.store = store;
+    }
+
+    /** Throws {@link BadDataException} if the task's pipeline cannot be read or lacks its code. */
+    void add(Task task) throws IOException {
+        Struct pipeline = Records.decodePipeline(store.get(task.pipeline()));
+        List<Job.Code> code = new ArrayList<>();
+        long newBytes = 0;
+        for (Hash hash : Pipelines.modules(pipeline)) {
+            Job.Code module = modules.get(hash);
+            if (module == null) {
+                module = new Job.Code(hash, store.size(hash).orElse(0));
+                newBytes += module.bytes();
+                modules.put(hash, module);
+            }
+            if (module.bytes() == 0) {
+                throw new MissingCodeException();
+            }
+            code.add(module);
+        }
+
+        int likeness = 31 * task.profile().hashCode() + Pipelines.stagesHash(pipeline);
+        Job job = open.get(likeness);
+        List<Hash> libraries = Pipelines.libraries(pipeline);
+        if (job == null
+                || job.tasks.size() == Job.MAX_TASKS
+                || !job.profile().equals(task.profile())
+                || job.tasks.getFirst().vouched() != task.vouched()
+                || !job.modules.equals(code)
+                || !job.libraries.equals(libraries)) {
+            job = new Job(jobs.size(), List.copyOf(code), List.copyOf(libraries));
+            jobs.add(job);
+            open.put(likeness, job);
+        }
+        job.tasks.add(task);
+        job.cost += task.costMicros() > 0 ? task.costMicros() : MICROS_PER_PIPELINE + newBytes * MICROS_PER_NEW_BYTE;
+    }
+
+    List<Job> jobs() {
+        return jobs;
+    }
+}

@@ -1,0 +1,5 @@
+/** Compiles a title's manifest in a supervised worker, and keeps the results. */
+@NullMarked
+package dev.preheat.warm;
+
+import org.jspecify.annotations.NullMarked;
