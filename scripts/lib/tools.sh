@@ -18,7 +18,7 @@ debian_packages() {
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$name")
     done
     ((${#missing[@]})) || return 0
-    local line="apt-get update && apt-get install -y --no-install-recommends ${missing[*]}" answer=n
+    local line="apt-get update && apt-get install -y --no-install-recommends --no-remove ${missing[*]}" answer=n
     if ((EUID == 0)); then
         say "installing ${missing[*]}"
         DEBIAN_FRONTEND=noninteractive sh -c "$line" </dev/null >&2
@@ -91,6 +91,11 @@ train() {
     rm -rf "$home"
 }
 
+# What lets gcc build for i386. The package without a version would remove every cross compiler.
+multilib_package() {
+    echo "gcc-$(gcc -dumpversion)-multilib"
+}
+
 # Sets JAVA_HOME and installs what else a build needs.
 use_build_tools() {
     command -v mvn >/dev/null || debian_packages maven
@@ -101,7 +106,7 @@ use_build_tools() {
     fi
     # The 32-bit layer is left out where this is missing, so it is not worth a question.
     if ((EUID == 0)); then
-        debian_packages gcc-multilib || true
+        debian_packages "$(multilib_package)" || true
     fi
     use_jdk
 }
