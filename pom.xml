@@ -26,6 +26,7 @@
     <module>client</module>
     <module>hub</module>
     <module>launch</module>
+    <module>n64</module>
     <module>demo</module>
     <module>cli</module>
     <module>registry</module>

@@ -34,6 +34,7 @@ public final class Main {
         commands.put("export", ExportCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("list", ListCommand.class);
+        commands.put("play", PlayCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("gc", GcCommand.class);
         commands.put("doctor", DoctorCommand.class);

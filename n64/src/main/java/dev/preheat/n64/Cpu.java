@@ -1,0 +1,432 @@
+package dev.preheat.n64;
+
+import static dev.preheat.n64.Mips.ADD;
+import static dev.preheat.n64.Mips.ADDI;
+import static dev.preheat.n64.Mips.ADDIU;
+import static dev.preheat.n64.Mips.ADDU;
+import static dev.preheat.n64.Mips.AND;
+import static dev.preheat.n64.Mips.ANDI;
+import static dev.preheat.n64.Mips.BEQ;
+import static dev.preheat.n64.Mips.BEQL;
+import static dev.preheat.n64.Mips.BGTZ;
+import static dev.preheat.n64.Mips.BGTZL;
+import static dev.preheat.n64.Mips.BLEZ;
+import static dev.preheat.n64.Mips.BLEZL;
+import static dev.preheat.n64.Mips.BNE;
+import static dev.preheat.n64.Mips.BNEL;
+import static dev.preheat.n64.Mips.BRANCH_ON_CONDITION;
+import static dev.preheat.n64.Mips.BREAK;
+import static dev.preheat.n64.Mips.CACHE;
+import static dev.preheat.n64.Mips.CONTROL_FROM;
+import static dev.preheat.n64.Mips.CONTROL_TO;
+import static dev.preheat.n64.Mips.COP0;
+import static dev.preheat.n64.Mips.COP1;
+import static dev.preheat.n64.Mips.COP2;
+import static dev.preheat.n64.Mips.DADD;
+import static dev.preheat.n64.Mips.DADDI;
+import static dev.preheat.n64.Mips.DADDIU;
+import static dev.preheat.n64.Mips.DADDU;
+import static dev.preheat.n64.Mips.DDIV;
+import static dev.preheat.n64.Mips.DDIVU;
+import static dev.preheat.n64.Mips.DIV;
+import static dev.preheat.n64.Mips.DIVU;
+import static dev.preheat.n64.Mips.DMULT;
+import static dev.preheat.n64.Mips.DMULTU;
+import static dev.preheat.n64.Mips.DSLL;
+import static dev.preheat.n64.Mips.DSLL32;
+import static dev.preheat.n64.Mips.DSLLV;
+import static dev.preheat.n64.Mips.DSRA;
+import static dev.preheat.n64.Mips.DSRA32;
+import static dev.preheat.n64.Mips.DSRAV;
+import static dev.preheat.n64.Mips.DSRL;
+import static dev.preheat.n64.Mips.DSRL32;
+import static dev.preheat.n64.Mips.DSRLV;
+import static dev.preheat.n64.Mips.DSUB;
+import static dev.preheat.n64.Mips.DSUBU;
+import static dev.preheat.n64.Mips.FORMAT_SINGLE;
+import static dev.preheat.n64.Mips.J;
+import static dev.preheat.n64.Mips.JAL;
+import static dev.preheat.n64.Mips.JALR;
+import static dev.preheat.n64.Mips.JR;
+import static dev.preheat.n64.Mips.LB;
+import static dev.preheat.n64.Mips.LBU;
+import static dev.preheat.n64.Mips.LD;
+import static dev.preheat.n64.Mips.LH;
+import static dev.preheat.n64.Mips.LHU;
+import static dev.preheat.n64.Mips.LUI;
+import static dev.preheat.n64.Mips.LW;
+import static dev.preheat.n64.Mips.MFHI;
+import static dev.preheat.n64.Mips.MFLO;
+import static dev.preheat.n64.Mips.MOVE_DOUBLE_FROM;
+import static dev.preheat.n64.Mips.MOVE_DOUBLE_TO;
+import static dev.preheat.n64.Mips.MOVE_FROM;
+import static dev.preheat.n64.Mips.MOVE_TO;
+import static dev.preheat.n64.Mips.MTHI;
+import static dev.preheat.n64.Mips.MTLO;
+import static dev.preheat.n64.Mips.MULT;
+import static dev.preheat.n64.Mips.MULTU;
+import static dev.preheat.n64.Mips.NOR;
+import static dev.preheat.n64.Mips.OR;
+import static dev.preheat.n64.Mips.ORI;
+import static dev.preheat.n64.Mips.REGIMM;
+import static dev.preheat.n64.Mips.REGIMM_IF_NOT_NEGATIVE;
+import static dev.preheat.n64.Mips.REGIMM_LIKELY;
+import static dev.preheat.n64.Mips.REGIMM_LINK;
+import static dev.preheat.n64.Mips.REGIMM_TRAP;
+import static dev.preheat.n64.Mips.RETURN_ADDRESS;
+import static dev.preheat.n64.Mips.SB;
+import static dev.preheat.n64.Mips.SD;
+import static dev.preheat.n64.Mips.SH;
+import static dev.preheat.n64.Mips.SLL;
+import static dev.preheat.n64.Mips.SLLV;
+import static dev.preheat.n64.Mips.SLT;
+import static dev.preheat.n64.Mips.SLTI;
+import static dev.preheat.n64.Mips.SLTIU;
+import static dev.preheat.n64.Mips.SLTU;
+import static dev.preheat.n64.Mips.SPECIAL;
+import static dev.preheat.n64.Mips.SRA;
+import static dev.preheat.n64.Mips.SRAV;
+import static dev.preheat.n64.Mips.SRL;
+import static dev.preheat.n64.Mips.SRLV;
+import static dev.preheat.n64.Mips.SUB;
+import static dev.preheat.n64.Mips.SUBU;
+import static dev.preheat.n64.Mips.SW;
+import static dev.preheat.n64.Mips.SYNC;
+import static dev.preheat.n64.Mips.SYSCALL;
+import static dev.preheat.n64.Mips.TEQ;
+import static dev.preheat.n64.Mips.TGE;
+import static dev.preheat.n64.Mips.TGEU;
+import static dev.preheat.n64.Mips.TLT;
+import static dev.preheat.n64.Mips.TLTU;
+import static dev.preheat.n64.Mips.TNE;
+import static dev.preheat.n64.Mips.XOR;
+import static dev.preheat.n64.Mips.XORI;
+import static dev.preheat.n64.Mips.function;
+import static dev.preheat.n64.Mips.immediate;
+import static dev.preheat.n64.Mips.jumpTarget;
+import static dev.preheat.n64.Mips.opcode;
+import static dev.preheat.n64.Mips.rd;
+import static dev.preheat.n64.Mips.rs;
+import static dev.preheat.n64.Mips.rt;
+import static dev.preheat.n64.Mips.sa;
+import static dev.preheat.n64.Mips.unsignedImmediate;
+
+
+
+/** The VR4300's integer unit: an interpreter that decodes each instruction as it runs, so code may change freely. */
+final class Cpu implements Registers.Holder {
+    /** An aligned address in cached RDRAM, where nearly all code lies, has only the top bit of these set. */
+    private static final int CACHED_RDRAM_MASK = 0xFF80_0003;
+
+    private static final int CACHED_SEGMENT = 0x8000_0000;
+
+    final long[] gpr = new long[32];
+    final Multiplier multiplier = new Multiplier();
+    final Fpu fpu;
+    final LoadStoreUnit memory;
+
+    /** The next instruction, and the one after it. A taken branch sets the second, which makes the delay slot. */
+    int pc;
+
+    int nextPc;
+
+    private final Scheduler clock;
+    private final Cop0 cop0;
+    private final Hooks hooks;
+    private final int[] rdram;
+
+    /** The instruction being run. */
+    private int address;
+
+    private boolean inDelaySlot;
+    private boolean delaySlotIsNext;
+
+    /** There is no COP2, but its port keeps the last value written. */
+    private long cop2Latch;
+
+    Cpu(Scheduler clock, Cop0 cop0, Bus bus, Hooks hooks) {
+        this.clock = clock;
+        this.cop0 = cop0;
+        this.hooks = hooks;
+        this.rdram = bus.rdram.words;
+        this.fpu = new Fpu(cop0);
+        this.memory = new LoadStoreUnit(gpr, cop0, fpu, bus);
+    }
+
+    void jumpTo(int target) {
+        pc = target;
+        nextPc = target + 4;
+        delaySlotIsNext = false;
+    }
+
+    void takePendingInterrupt() {
+        if (cop0.interruptIsDue()) {
+            jumpTo(cop0.enterException(new Trap(Trap.Code.INTERRUPT), pc, delaySlotIsNext));
+        }
+    }
+
+    /** Runs to the end of the scheduler's slice. */
+    void run() {
+        while (clock.now < clock.endOfSlice) {
+            interpretOrTrap(hooks.tracer != null);
+        }
+    }
+
+    void step() {
+        interpretOrTrap(true);
+    }
+
+    private void interpretOrTrap(boolean once) {
+        if (hooks.tracer != null) {
+            hooks.tracer.beforeInstruction(pc, memory.peekWord(pc));
+        }
+        try {
+            interpret(once);
+        } catch (Trap trap) {
+            jumpTo(cop0.enterException(trap, address, inDelaySlot));
+        }
+    }
+
+    /** The loop and the switch share a method because the JIT compiler would not inline one so large. */
+    private void interpret(boolean once) {
+        long[] r = gpr;
+        do {
+            clock.now++;
+            address = pc;
+            inDelaySlot = delaySlotIsNext;
+            delaySlotIsNext = false;
+            int word = (pc & CACHED_RDRAM_MASK) == CACHED_SEGMENT
+                    ? rdram[(pc - CACHED_SEGMENT) >>> 2]
+                    : memory.loadWord(pc);
+            pc = nextPc;
+            nextPc += 4;
+            long s = r[rs(word)];
+            int rt = rt(word);
+            int immediate = immediate(word);
+            switch (opcode(word)) {
+                case SPECIAL -> special(word, s, r[rt]);
+                case REGIMM -> compareWithZero(word, s);
+                case J -> jump(jumpTarget(address, word));
+                case JAL -> {
+                    r[RETURN_ADDRESS] = nextPc;
+                    jump(jumpTarget(address, word));
+                }
+                case BEQ -> branch(word, s == r[rt]);
+                case BNE -> branch(word, s != r[rt]);
+                case BLEZ -> branch(word, s <= 0);
+                case BGTZ -> branch(word, s > 0);
+                case BEQL -> branchLikely(word, s == r[rt]);
+                case BNEL -> branchLikely(word, s != r[rt]);
+                case BLEZL -> branchLikely(word, s <= 0);
+                case BGTZL -> branchLikely(word, s > 0);
+                case ADDI -> r[rt] = checkedWord((long) (int) s + immediate);
+                case ADDIU -> r[rt] = (int) (s + immediate);
+                case SLTI -> r[rt] = s < immediate ? 1 : 0;
+                case SLTIU -> r[rt] = Long.compareUnsigned(s, immediate) < 0 ? 1 : 0;
+                case ANDI -> r[rt] = s & unsignedImmediate(word);
+                case ORI -> r[rt] = s | unsignedImmediate(word);
+                case XORI -> r[rt] = s ^ unsignedImmediate(word);
+                case LUI -> r[rt] = (long) immediate << 16;
+                case DADDI -> r[rt] = checkedSum(s, immediate);
+                case DADDIU -> r[rt] = s + immediate;
+                case COP0 -> systemControl(word);
+                case COP1 -> floatingPoint(word);
+                case COP2 -> absentCoprocessor(word);
+                case LB -> r[rt] = (byte) memory.loadByte(s + immediate);
+                case LBU -> r[rt] = memory.loadByte(s + immediate) & 0xFF;
+                case LH -> r[rt] = (short) memory.loadHalf(s + immediate);
+                case LHU -> r[rt] = memory.loadHalf(s + immediate) & 0xFFFF;
+                case LW -> r[rt] = memory.loadWord(s + immediate);
+                case LD -> r[rt] = memory.loadDouble(s + immediate);
+                case SB -> memory.storeByte(s + immediate, (int) r[rt]);
+                case SH -> memory.storeHalf(s + immediate, (int) r[rt]);
+                case SW -> memory.storeWord(s + immediate, (int) r[rt]);
+                case SD -> memory.storeDouble(s + immediate, r[rt]);
+                case CACHE -> {} // Memory is always coherent here.
+                default -> memory.execute(opcode(word), rt, s + immediate);
+            }
+            r[0] = 0;
+        } while (!once && clock.now < clock.endOfSlice);
+    }
+
+    private void special(int word, long s, long t) {
+        long[] r = gpr;
+        int rd = rd(word);
+        switch (function(word)) {
+            case SLL -> r[rd] = (int) (t << sa(word));
+            case SRL -> r[rd] = (int) (Integer.toUnsignedLong((int) t) >>> sa(word));
+            case SRA -> r[rd] = (int) (t >> sa(word)); // The upper word shifts in, against the manual.
+            case SLLV -> r[rd] = (int) (t << (s & 31));
+            case SRLV -> r[rd] = (int) (Integer.toUnsignedLong((int) t) >>> (s & 31));
+            case SRAV -> r[rd] = (int) (t >> (s & 31));
+            case JR -> jumpToRegister(word, (int) s);
+            case JALR -> {
+                r[rd] = nextPc;
+                jumpToRegister(word, (int) s);
+            }
+            case SYSCALL -> throw new Trap(Trap.Code.SYSCALL);
+            case BREAK -> throw new Trap(Trap.Code.BREAKPOINT);
+            case SYNC -> {}
+            case MFHI -> r[rd] = multiplier.hi;
+            case MTHI -> multiplier.hi = s;
+            case MFLO -> r[rd] = multiplier.lo;
+            case MTLO -> multiplier.lo = s;
+            case MULT, MULTU, DIV, DIVU, DMULT, DMULTU, DDIV, DDIVU -> multiplier.execute(function(word), s, t);
+            case ADD -> r[rd] = checkedWord((long) (int) s + (int) t);
+            case ADDU -> r[rd] = (int) (s + t);
+            case SUB -> r[rd] = checkedWord((long) (int) s - (int) t);
+            case SUBU -> r[rd] = (int) (s - t);
+            case AND -> r[rd] = s & t;
+            case OR -> r[rd] = s | t;
+            case XOR -> r[rd] = s ^ t;
+            case NOR -> r[rd] = ~(s | t);
+            case SLT -> r[rd] = s < t ? 1 : 0;
+            case SLTU -> r[rd] = Long.compareUnsigned(s, t) < 0 ? 1 : 0;
+            case DADD -> r[rd] = checkedSum(s, t);
+            case DADDU -> r[rd] = s + t;
+            case DSUB -> r[rd] = ~checkedSum(~s, t);
+            case DSUBU -> r[rd] = s - t;
+            case TGE, TGEU, TLT, TLTU, TEQ, TNE -> trapIf(function(word), s, t);
+            case DSLLV -> r[rd] = t << s;
+            case DSRLV -> r[rd] = t >>> s;
+            case DSRAV -> r[rd] = t >> s;
+            case DSLL -> r[rd] = t << sa(word);
+            case DSRL -> r[rd] = t >>> sa(word);
+            case DSRA -> r[rd] = t >> sa(word);
+            case DSLL32 -> r[rd] = t << (sa(word) + 32);
+            case DSRL32 -> r[rd] = t >>> (sa(word) + 32);
+            case DSRA32 -> r[rd] = t >> (sa(word) + 32);
+            default -> throw Trap.reservedInstruction();
+        }
+    }
+
+    private void compareWithZero(int word, long s) {
+        int options = rt(word);
+        if ((options & ~7) == REGIMM_TRAP) {
+            trapIf(TGE + (options & 7), s, immediate(word));
+            return;
+        }
+        if ((options & ~(REGIMM_IF_NOT_NEGATIVE | REGIMM_LIKELY | REGIMM_LINK)) != 0) {
+            throw Trap.reservedInstruction();
+        }
+        if ((options & REGIMM_LINK) != 0) {
+            gpr[RETURN_ADDRESS] = nextPc;
+        }
+        branchWithOptions(word, s >= 0);
+    }
+
+    /** REGIMM's and the FPU's branches both have the wanted outcome and "likely" in the low bits of rt. */
+    private void branchWithOptions(int word, boolean condition) {
+        boolean taken = condition == ((rt(word) & REGIMM_IF_NOT_NEGATIVE) != 0);
+        if ((rt(word) & REGIMM_LIKELY) != 0) {
+            branchLikely(word, taken);
+        } else {
+            branch(word, taken);
+        }
+    }
+
+    private void branch(int word, boolean taken) {
+        jump(taken ? pc + (immediate(word) << 2) : nextPc);
+        hooks.branched(address, word, nextPc);
+    }
+
+    /** A likely branch that is not taken skips its delay slot. */
+    private void branchLikely(int word, boolean taken) {
+        branch(word, taken);
+        if (!taken) {
+            jumpTo(nextPc);
+        }
+    }
+
+    private void jumpToRegister(int word, int target) {
+        jump(target);
+        if (rs(word) != RETURN_ADDRESS) {
+            hooks.branched(address, word, target);
+        }
+    }
+
+    private void jump(int target) {
+        nextPc = target;
+        delaySlotIsNext = true;
+    }
+
+    private void systemControl(int word) {
+        switch (rs(word)) {
+            case MOVE_FROM -> gpr[rt(word)] = (int) cop0.read(rd(word));
+            case MOVE_DOUBLE_FROM -> gpr[rt(word)] = cop0.read(rd(word));
+            case MOVE_TO, MOVE_DOUBLE_TO -> cop0.write(rd(word), gpr[rt(word)]);
+            case CONTROL_FROM, CONTROL_TO, BRANCH_ON_CONDITION -> {}
+            default -> {
+                if (rs(word) < FORMAT_SINGLE) {
+                    throw Trap.reservedInstruction();
+                } else if (function(word) == Cop0.RETURN_FROM_EXCEPTION) {
+                    jumpTo(cop0.leaveException());
+                } else {
+                    cop0.operateTlb(function(word));
+                }
+            }
+        }
+    }
+
+    private void floatingPoint(int word) {
+        cop0.requireCoprocessor(1);
+        if (rs(word) == BRANCH_ON_CONDITION) {
+            branchWithOptions(word, fpu.conditionForBranch());
+        } else {
+            fpu.execute(word, gpr);
+        }
+    }
+
+    private void absentCoprocessor(int word) {
+        cop0.requireCoprocessor(2);
+        switch (rs(word)) {
+            case MOVE_FROM, CONTROL_FROM -> gpr[rt(word)] = (int) cop2Latch;
+            case MOVE_DOUBLE_FROM -> gpr[rt(word)] = cop2Latch;
+            case MOVE_TO, MOVE_DOUBLE_TO, CONTROL_TO -> cop2Latch = gpr[rt(word)];
+            default -> throw new Trap(Trap.Code.RESERVED_INSTRUCTION, 2, false);
+        }
+    }
+
+    private static void trapIf(int function, long s, long t) {
+        boolean holds =
+                switch (function) {
+                    case TGE -> s >= t;
+                    case TGEU -> Long.compareUnsigned(s, t) >= 0;
+                    case TLT -> s < t;
+                    case TLTU -> Long.compareUnsigned(s, t) < 0;
+                    case TEQ -> s == t;
+                    case TNE -> s != t;
+                    default -> throw Trap.reservedInstruction();
+                };
+        if (holds) {
+            throw new Trap(Trap.Code.TRAP);
+        }
+    }
+
+    private static long checkedWord(long result) {
+        if (result != (int) result) {
+            throw new Trap(Trap.Code.OVERFLOW);
+        }
+        return result;
+    }
+
+    private static long checkedSum(long a, long b) {
+        long sum = a + b;
+        if (((a ^ sum) & (b ^ sum)) < 0) {
+            throw new Trap(Trap.Code.OVERFLOW);
+        }
+        return sum;
+    }
+
+    @Override
+    public void carry(Registers registers) {
+        registers.carry(gpr);
+        pc = registers.carry(pc);
+        nextPc = registers.carry(nextPc);
+        delaySlotIsNext = registers.carry(delaySlotIsNext);
+        cop2Latch = registers.carry(cop2Latch);
+        multiplier.hi = registers.carry(multiplier.hi);
+        multiplier.lo = registers.carry(multiplier.lo);
+        fpu.carry(registers);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.preheat.n64;
+
+import dev.preheat.rom.RdpState;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects the distinct states that a machine draws with, in the order of their first use. */
+public final class DrawnStates implements DrawListener {
+    private final Set<RdpState> states = new LinkedHashSet<>();
+    private RdpState last = new RdpState(0, 0, false);
+    private long draws;
+
+    @Override
+    public void drew(long combine, long modes, boolean rectangle) {
+        if (draws++ == 0 || combine != last.combine() || modes != last.modes() || rectangle != last.rectangle()) {
+            last = new RdpState(combine, modes, rectangle);
+            states.add(last);
+        }
+    }
+
+    public long draws() {
+        return draws;
+    }
+
+    public List<RdpState> states() {
+        return List.copyOf(states);
+    }
+}

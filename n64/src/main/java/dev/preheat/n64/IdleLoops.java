@@ -1,0 +1,150 @@
+package dev.preheat.n64;
+
+import java.util.Arrays;
+
+/**
+ * Runs the CPU, and skips the time that it would spend waiting.
+ *
+ * <p>Waiting loops come in too many shapes to match: libdragon's call functions, mask interrupts and store the time.
+ * So every so often this stops the clock and single-steps. If the CPU comes back to the same registers and memory
+ * without having written to a device (Brent's cycle detection), only time can end the loop, and the clock jumps to the
+ * first moment at which anything that the loop reads could differ.
+ */
+final class IdleLoops implements Registers.Holder {
+    private static final int SHORTEST_INTERVAL = 64;
+    private static final int LONGEST_INTERVAL = 32_768;
+    private static final int LONGEST_PROBE = 1024;
+
+    /** A loop that reads the timer, or waits for the RSP, oversleeps by half of its wait at most, within these. */
+    private static final int SHORTEST_NAP = 256;
+
+    private static final int LONGEST_NAP = 32_768;
+
+    private final Scheduler clock;
+    private final Cpu cpu;
+    private final Cop0 cop0;
+    private final Bus bus;
+
+    private final long[] anchorGpr = new long[32];
+    private final long[] anchorFpr = new long[32];
+    private long anchorRest;
+    private int anchorPc;
+
+    /** A hash of what the probe's stores changed. Putting a value back undoes its part. */
+    private long memoryChanges;
+
+    private long nextProbe;
+    private int interval = SHORTEST_INTERVAL;
+    private long waited;
+    private long instructions;
+
+    IdleLoops(Scheduler clock, Cpu cpu, Cop0 cop0, Bus bus) {
+        this.clock = clock;
+        this.cpu = cpu;
+        this.cop0 = cop0;
+        this.bus = bus;
+    }
+
+    /** How many instructions the CPU has really run. It is no part of a snapshot. */
+    long instructions() {
+        return instructions;
+    }
+
+    /** Runs or skips to the next event at most. The RSP, if it is running, needs a turn well before that. */
+    void advance(boolean rspIsRunning) {
+        long start = clock.now;
+        clock.endOfSlice = clock.nextEvent();
+        if (start < nextProbe) {
+            long limit = rspIsRunning ? Math.min(nextProbe, start + Rsp.TURN_TICKS) : nextProbe;
+            clock.endOfSlice = Math.min(clock.endOfSlice, limit);
+            cpu.run();
+            instructions += clock.now - start;
+        } else if (isWaiting(waited > 0 ? LONGEST_PROBE : Math.min(interval / 4, LONGEST_PROBE))) {
+            skip(rspIsRunning);
+        } else {
+            waited = 0;
+            interval = Math.min(2 * interval, LONGEST_INTERVAL);
+            nextProbe = start + interval;
+        }
+    }
+
+    private void skip(boolean rspIsRunning) {
+        long until = Math.min(clock.nextEvent(), clock.readsValidUntil);
+        if (clock.timerWasRead || rspIsRunning) {
+            until = Math.min(until, clock.now + Math.clamp(waited / 2, SHORTEST_NAP, LONGEST_NAP));
+        }
+        waited += until - clock.now;
+        clock.now = until;
+        interval = SHORTEST_INTERVAL;
+        if (until == clock.nextEvent()) {
+            waited = 0; // The event probably ends the wait.
+            nextProbe = until + interval;
+        }
+    }
+
+    private boolean isWaiting(int steps) {
+        int deviceWrites = bus.deviceWrites();
+        long now = clock.now;
+        clock.readsValidUntil = Scheduler.NEVER;
+        clock.timerWasRead = false;
+        for (int step = 1; step <= steps; step++) {
+            if (Integer.bitCount(step) == 1) {
+                dropAnchor();
+            }
+            stepAndHashStore();
+            instructions++;
+            clock.now = now;
+            if (clock.endOfSlice <= now || bus.deviceWrites() != deviceWrites) {
+                return false;
+            }
+            if (cpu.pc == anchorPc && isAtAnchor()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void stepAndHashStore() {
+        int word = cpu.memory.peekWord(cpu.pc);
+        clock.now--; // The step counts itself, and must see the stopped clock.
+        if (Mips.isStore(word)) {
+            int address = ((int) cpu.gpr[Mips.rs(word)] + Mips.immediate(word)) & ~7;
+            memoryChanges -= hashAt(address);
+            cpu.step();
+            memoryChanges += hashAt(address);
+        } else {
+            cpu.step();
+        }
+    }
+
+    private long hashAt(int address) {
+        long content = ((long) cpu.memory.peekWord(address) << 32) + cpu.memory.peekWord(address + 4);
+        long mixed = (content + address * 0x9E37_79B9_7F4A_7C15L) * 0xBF58_476D_1CE4_E5B9L;
+        return (mixed ^ (mixed >>> 29)) * 0x94D0_49BB_1331_11EBL;
+    }
+
+    private void dropAnchor() {
+        anchorPc = cpu.pc;
+        anchorRest = hashOfRest();
+        System.arraycopy(cpu.gpr, 0, anchorGpr, 0, anchorGpr.length);
+        System.arraycopy(cpu.fpu.registers, 0, anchorFpr, 0, anchorFpr.length);
+    }
+
+    private boolean isAtAnchor() {
+        return hashOfRest() == anchorRest
+                && Arrays.equals(cpu.gpr, anchorGpr)
+                && Arrays.equals(cpu.fpu.registers, anchorFpr);
+    }
+
+    private long hashOfRest() {
+        long control = 31 * (31 * cop0.read(Cop0.STATUS) + cop0.read(Cop0.COMPARE)) + cpu.nextPc;
+        return memoryChanges + 31 * (31 * control + cpu.multiplier.hi) + cpu.multiplier.lo;
+    }
+
+    @Override
+    public void carry(Registers registers) {
+        nextProbe = registers.carry(nextProbe);
+        interval = registers.carry(interval);
+        waited = registers.carry(waited);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.preheat.n64;
+
+import dev.preheat.rom.N64Rom;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Nintendo 64 with a cartridge, an Expansion Pak and one controller, just powered on.
+ *
+ * <p>The same ROM, save and inputs always give the same run. One thread at a time may use a machine, and listeners are
+ * called on it, from within {@link #runFrame}.
+ *
+ * {@snippet :
+ * Machine machine = new Machine(N64Rom.read(file), SaveData.BLANK);
+ * machine.onDraw((combine, modes, rectangle) -> System.out.println(new RdpState(combine, modes, rectangle)));
+ * machine.runFrame(new Input(Input.START, 0, 0));
+ * }
+ */
+public final class Machine {
+    private final Hooks hooks = new Hooks();
+    private final Scheduler clock = new Scheduler();
+    private final Bus bus = new Bus();
+    private final PagedMemory save = new PagedMemory(SaveData.BYTES);
+    private final Cop0 cop0 = new Cop0(clock);
+    private final Cpu cpu = new Cpu(clock, cop0, bus, hooks);
+    private final IdleLoops idleLoops = new IdleLoops(clock, cpu, cop0, bus);
+    private final Interrupts interrupts = new Interrupts(cop0);
+    private final RdpInterface rdp = new RdpInterface(interrupts, bus, hooks);
+    private final RspInterface rspControl = new RspInterface(clock, interrupts, bus, hooks);
+    private final Rsp rsp = new Rsp(rspControl, rdp, bus.rspMemory);
+    private final Television television;
+    private final VideoInterface video;
+    private final AudioInterface audio;
+    private final PeripheralInterface peripherals;
+    private final Joybus joybus;
+    private final Inspector inspector;
+    private final List<Registers.Holder> parts = new ArrayList<>(List.of(clock, cop0, cpu, idleLoops, rsp));
+    private final List<PagedMemory> memories;
+
+    public Machine(N64Rom rom, SaveData saveData) {
+        television = Television.of(rom);
+        video = new VideoInterface(clock, interrupts, bus, television);
+        audio = new AudioInterface(clock, interrupts, bus, hooks, television);
+        joybus = new Joybus(rom, save, hooks);
+        Pif pif = new Pif(joybus);
+        Cartridge cartridge = new Cartridge(clock, hooks, rom, save);
+        peripherals = new PeripheralInterface(clock, interrupts, bus, cartridge, hooks);
+        memories = List.of(bus.rdram, save, cartridge.viewer);
+        inspector = new Inspector(cpu, cop0, bus, cartridge, joybus);
+
+        attach(Bus.RSP_MEMORY, rspControl);
+        attach(Bus.RDP_REGISTERS, rdp);
+        attach(Bus.INTERRUPT_REGISTERS, interrupts);
+        attach(Bus.VIDEO_REGISTERS, video);
+        attach(Bus.AUDIO_REGISTERS, audio);
+        attach(Bus.PERIPHERAL_REGISTERS, peripherals);
+        attach(Bus.RDRAM_REGISTERS, new RdramInterface());
+        attach(Bus.SERIAL_REGISTERS, new SerialInterface(clock, interrupts, bus, pif, hooks));
+        attach(Bus.PIF, pif);
+        bus.map(Bus.CARTRIDGE, Bus.PIF, cartridge);
+        parts.add(cartridge);
+
+        save.copyIn(0, saveData.bytes());
+        Boot.start(rom, cpu, bus);
+    }
+
+    /** Runs one field of the television, with {@code input} on the first controller throughout. */
+    public void runFrame(Input input) {
+        joybus.controllers[0] = input;
+        if (input.timerSkew() != 0) {
+            cop0.advanceCount(input.timerSkew());
+        }
+        while (!handleDueEvents()) {
+            cpu.takePendingInterrupt();
+            long start = clock.now;
+            boolean rspWasRunning = rspControl.isRunning();
+            idleLoops.advance(rspWasRunning);
+            if (rspWasRunning) {
+                rsp.run((int) (clock.now - start));
+            }
+        }
+    }
+
+    /** Sets what the controller in port 2, 3 or 4 reports from now on. Null unplugs it. Snapshots leave these out. */
+    public void setOtherController(int port, @Nullable Input input) {
+        if (port < 2 || port > Joybus.PORTS) {
+            throw new IllegalArgumentException("the other ports are 2 to " + Joybus.PORTS);
+        }
+        joybus.controllers[port - 1] = input;
+    }
+
+    /** 60, or 50 for a European cartridge. */
+    public int framesPerSecond() {
+        return television.fieldsPerSecond;
+    }
+
+    /** The frame buffer that is being shown. A blanked screen is black. */
+    public Picture picture() {
+        return video.picture().orElseGet(Picture::black);
+    }
+
+    public PagedMemory rdram() {
+        return bus.rdram;
+    }
+
+    /** What the save chips hold now. */
+    public SaveData saveData() {
+        byte[] bytes = new byte[SaveData.BYTES];
+        save.copyOut(0, ByteBuffer.wrap(bytes));
+        return new SaveData(bytes);
+    }
+
+    /** The save chips as they are now, laid out as in {@link SaveData}: to watch for a game's saving, or to edit. */
+    public PagedMemory saveMemory() {
+        return save;
+    }
+
+    public Inspector inspector() {
+        return inspector;
+    }
+
+    /** A repeatable measure of the host's effort so far, in instructions really run. Restoring does not turn it back. */
+    public long work() {
+        return idleLoops.instructions() + rsp.instructions() + rdp.wordsRead() + peripherals.bytesMoved();
+    }
+
+    /** Costs time and memory for the pages written since the last snapshot was taken or restored. */
+    public Snapshot snapshot() {
+        List<int[][]> pages = memories.stream().map(PagedMemory::snapshot).toList();
+        int bytes = memories.stream().mapToInt(PagedMemory::snapshotBytes).sum();
+        return new Snapshot(Registers.save(parts), pages, bytes);
+    }
+
+    public void restore(Snapshot snapshot) {
+        Registers.restore(parts, snapshot.registers);
+        for (int i = 0; i < memories.size(); i++) {
+            memories.get(i).restore(snapshot.memories.get(i));
+        }
+    }
+
+    public void onRdpCommand(@Nullable RdpSink sink) {
+        hooks.rdp = sink;
+    }
+
+    public void onDraw(@Nullable DrawListener listener) {
+        hooks.draws = listener;
+    }
+
+    public void onAudio(@Nullable AudioSink sink) {
+        hooks.audio = sink;
+    }
+
+    /** Takes what the game prints to an ISViewer, in the pieces in which it comes. */
+    public void onDebugText(@Nullable Consumer<String> listener) {
+        hooks.debugText = listener;
+    }
+
+    public void onBranch(@Nullable BranchListener listener) {
+        hooks.branches = listener;
+    }
+
+    /** Takes the address at which each DMA from the cartridge starts. */
+    public void onCartridgeRead(@Nullable IntConsumer listener) {
+        hooks.cartridgeReads = listener;
+    }
+
+    public void setTracer(@Nullable Tracer tracer) {
+        hooks.tracer = tracer;
+    }
+
+    /** Returns whether the frame has ended. */
+    private boolean handleDueEvents() {
+        while (clock.nextEvent() <= clock.now) {
+            switch (clock.takeNext()) {
+                case TIMER -> cop0.timerExpired();
+                case CARTRIDGE_DMA -> interrupts.raise(Interrupts.PERIPHERAL);
+                case SERIAL_DMA -> interrupts.raise(Interrupts.SERIAL);
+                case AUDIO_BUFFER -> audio.playNext();
+                case VIDEO_LINE -> interrupts.raise(Interrupts.VIDEO);
+                case END_OF_FRAME -> {
+                    video.startNextField();
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void attach(int address, Device device) {
+        bus.map(address, device);
+        parts.add(device);
+    }
+}

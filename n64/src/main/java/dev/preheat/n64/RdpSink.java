@@ -1,0 +1,13 @@
+package dev.preheat.n64;
+
+/**
+ * A rasteriser: it takes the RDP's commands in order, and finds textures and images in {@link Machine#rdram}.
+ *
+ * <p>The guest takes a full sync (0x29) as done when the call returns. By then its pixels must be in RDRAM, or their
+ * pages {@linkplain PagedMemory#watchReads watched}.
+ */
+@FunctionalInterface
+public interface RdpSink {
+    /** One whole command in the first {@code length} elements. The array is used again afterwards. */
+    void command(long[] words, int length);
+}

@@ -1,0 +1,220 @@
+package dev.preheat.n64;
+
+import static dev.preheat.n64.Mips.ADD;
+import static dev.preheat.n64.Mips.ADDI;
+import static dev.preheat.n64.Mips.ADDIU;
+import static dev.preheat.n64.Mips.ADDU;
+import static dev.preheat.n64.Mips.AND;
+import static dev.preheat.n64.Mips.ANDI;
+import static dev.preheat.n64.Mips.BEQ;
+import static dev.preheat.n64.Mips.BGTZ;
+import static dev.preheat.n64.Mips.BLEZ;
+import static dev.preheat.n64.Mips.BNE;
+import static dev.preheat.n64.Mips.BREAK;
+import static dev.preheat.n64.Mips.COP0;
+import static dev.preheat.n64.Mips.COP2;
+import static dev.preheat.n64.Mips.J;
+import static dev.preheat.n64.Mips.JAL;
+import static dev.preheat.n64.Mips.JALR;
+import static dev.preheat.n64.Mips.JR;
+import static dev.preheat.n64.Mips.LB;
+import static dev.preheat.n64.Mips.LBU;
+import static dev.preheat.n64.Mips.LH;
+import static dev.preheat.n64.Mips.LHU;
+import static dev.preheat.n64.Mips.LUI;
+import static dev.preheat.n64.Mips.LW;
+import static dev.preheat.n64.Mips.LWC2;
+import static dev.preheat.n64.Mips.LWU;
+import static dev.preheat.n64.Mips.MOVE_FROM;
+import static dev.preheat.n64.Mips.MOVE_TO;
+import static dev.preheat.n64.Mips.NOR;
+import static dev.preheat.n64.Mips.OR;
+import static dev.preheat.n64.Mips.ORI;
+import static dev.preheat.n64.Mips.REGIMM;
+import static dev.preheat.n64.Mips.REGIMM_IF_NOT_NEGATIVE;
+import static dev.preheat.n64.Mips.REGIMM_LINK;
+import static dev.preheat.n64.Mips.RETURN_ADDRESS;
+import static dev.preheat.n64.Mips.SB;
+import static dev.preheat.n64.Mips.SH;
+import static dev.preheat.n64.Mips.SLL;
+import static dev.preheat.n64.Mips.SLLV;
+import static dev.preheat.n64.Mips.SLT;
+import static dev.preheat.n64.Mips.SLTI;
+import static dev.preheat.n64.Mips.SLTIU;
+import static dev.preheat.n64.Mips.SLTU;
+import static dev.preheat.n64.Mips.SPECIAL;
+import static dev.preheat.n64.Mips.SRA;
+import static dev.preheat.n64.Mips.SRAV;
+import static dev.preheat.n64.Mips.SRL;
+import static dev.preheat.n64.Mips.SRLV;
+import static dev.preheat.n64.Mips.SUB;
+import static dev.preheat.n64.Mips.SUBU;
+import static dev.preheat.n64.Mips.SW;
+import static dev.preheat.n64.Mips.SWC2;
+import static dev.preheat.n64.Mips.XOR;
+import static dev.preheat.n64.Mips.XORI;
+import static dev.preheat.n64.Mips.function;
+import static dev.preheat.n64.Mips.immediate;
+import static dev.preheat.n64.Mips.opcode;
+import static dev.preheat.n64.Mips.rd;
+import static dev.preheat.n64.Mips.rs;
+import static dev.preheat.n64.Mips.rt;
+import static dev.preheat.n64.Mips.sa;
+import static dev.preheat.n64.Mips.unsignedImmediate;
+
+
+
+/**
+ * The RSP's scalar unit: a 32-bit MIPS core with no exceptions, no multiplier and no likely branches. It runs whatever
+ * microcode the game loads, so nothing here knows any.
+ */
+final class Rsp implements Registers.Holder {
+    /** While both processors are busy they take turns of this length. */
+    static final int TURN_TICKS = 4096;
+
+    static final int PC_MASK = 0xFFC;
+
+    /** COP0's registers from this one on are the RDP's. */
+    private static final int FIRST_RDP_REGISTER = 8;
+
+    /** A loop this short around a control register is taken to be waiting, and gives up the rest of its turn. */
+    private static final int LONGEST_POLL = 6;
+
+    private final int[] gpr = new int[32];
+    private final RspInterface control;
+    private final RdpInterface rdp;
+    private final RspMemory memory;
+    private final VectorUnit vectors = new VectorUnit();
+    private final VectorTransfers transfers;
+    private long instructions;
+
+    Rsp(RspInterface control, RdpInterface rdp, RspMemory memory) {
+        this.control = control;
+        this.rdp = rdp;
+        this.memory = memory;
+        this.transfers = new VectorTransfers(vectors.registers, memory);
+    }
+
+    /** A running count that is no part of a snapshot. */
+    long instructions() {
+        return instructions;
+    }
+
+    /** Runs one instruction a tick, which allows for stalls at its faster clock, until it halts. */
+    void run(int ticks) {
+        int[] r = gpr;
+        int pc = control.pc;
+        int nextPc = control.nextPc;
+        int polledAt = -1;
+        int polledAfter = 0;
+        int done = 0;
+        for (int limit = ticks; done < limit && control.isRunning(); done++) {
+            int word = memory.instruction(pc);
+            pc = nextPc;
+            nextPc += 4;
+            int s = r[rs(word)];
+            int rt = rt(word);
+            int immediate = immediate(word);
+            int target = pc + (immediate << 2);
+            switch (opcode(word)) {
+                case SPECIAL -> nextPc = special(word, s, r[rt], nextPc);
+                case REGIMM -> {
+                    if ((rt & REGIMM_LINK) != 0) {
+                        r[RETURN_ADDRESS] = nextPc & PC_MASK;
+                    }
+                    nextPc = (s >= 0) == ((rt & REGIMM_IF_NOT_NEGATIVE) != 0) ? target : nextPc;
+                }
+                case J -> nextPc = word << 2;
+                case JAL -> {
+                    r[RETURN_ADDRESS] = nextPc & PC_MASK;
+                    nextPc = word << 2;
+                }
+                case BEQ -> nextPc = s == r[rt] ? target : nextPc;
+                case BNE -> nextPc = s != r[rt] ? target : nextPc;
+                case BLEZ -> nextPc = s <= 0 ? target : nextPc;
+                case BGTZ -> nextPc = s > 0 ? target : nextPc;
+                case ADDI, ADDIU -> r[rt] = s + immediate;
+                case SLTI -> r[rt] = s < immediate ? 1 : 0;
+                case SLTIU -> r[rt] = Integer.compareUnsigned(s, immediate) < 0 ? 1 : 0;
+                case ANDI -> r[rt] = s & unsignedImmediate(word);
+                case ORI -> r[rt] = s | unsignedImmediate(word);
+                case XORI -> r[rt] = s ^ unsignedImmediate(word);
+                case LUI -> r[rt] = immediate << 16;
+                case COP0 -> {
+                    moveControl(word);
+                    if (pc == polledAt && done - polledAfter <= LONGEST_POLL) {
+                        limit = done; // What it polls for can only come from the CPU.
+                    }
+                    polledAt = pc;
+                    polledAfter = done;
+                }
+                case COP2 -> vectors.execute(word, r);
+                case LB -> r[rt] = (byte) memory.readByte(s + immediate);
+                case LBU -> r[rt] = memory.readByte(s + immediate);
+                case LH -> r[rt] = (short) memory.readHalf(s + immediate);
+                case LHU -> r[rt] = memory.readHalf(s + immediate);
+                case LW, LWU -> r[rt] = memory.readWord(s + immediate);
+                case SB -> memory.writeByte(s + immediate, r[rt]);
+                case SH -> memory.writeHalf(s + immediate, r[rt]);
+                case SW -> memory.writeWord(s + immediate, r[rt]);
+                case LWC2 -> transfers.load(word, s);
+                case SWC2 -> transfers.store(word, s);
+                default -> {}
+            }
+            r[0] = 0;
+        }
+        control.pc = pc;
+        control.nextPc = nextPc;
+        instructions += done;
+    }
+
+    /** Returns the address of the instruction after the next. */
+    private int special(int word, int s, int t, int nextPc) {
+        int[] r = gpr;
+        int rd = rd(word);
+        switch (function(word)) {
+            case SLL -> r[rd] = t << sa(word);
+            case SRL -> r[rd] = t >>> sa(word);
+            case SRA -> r[rd] = t >> sa(word);
+            case SLLV -> r[rd] = t << s;
+            case SRLV -> r[rd] = t >>> s;
+            case SRAV -> r[rd] = t >> s;
+            case JR -> {
+                return s & PC_MASK;
+            }
+            case JALR -> {
+                r[rd] = nextPc & PC_MASK;
+                return s & PC_MASK;
+            }
+            case BREAK -> control.breakpoint();
+            case ADD, ADDU -> r[rd] = s + t;
+            case SUB, SUBU -> r[rd] = s - t;
+            case AND -> r[rd] = s & t;
+            case OR -> r[rd] = s | t;
+            case XOR -> r[rd] = s ^ t;
+            case NOR -> r[rd] = ~(s | t);
+            case SLT -> r[rd] = s < t ? 1 : 0;
+            case SLTU -> r[rd] = Integer.compareUnsigned(s, t) < 0 ? 1 : 0;
+            default -> {}
+        }
+        return nextPc;
+    }
+
+    private void moveControl(int word) {
+        int register = rd(word) % FIRST_RDP_REGISTER;
+        boolean ofRdp = (rd(word) & FIRST_RDP_REGISTER) != 0;
+        if (rs(word) == MOVE_FROM) {
+            gpr[rt(word)] = ofRdp ? rdp.read(register * Integer.BYTES) : control.readRegister(register);
+        } else if (rs(word) == MOVE_TO && ofRdp) {
+            rdp.write(register * Integer.BYTES, gpr[rt(word)]);
+        } else if (rs(word) == MOVE_TO) {
+            control.writeRegister(register, gpr[rt(word)]);
+        }
+    }
+
+    @Override
+    public void carry(Registers registers) {
+        registers.carry(gpr);
+        vectors.carry(registers);
+    }
+}

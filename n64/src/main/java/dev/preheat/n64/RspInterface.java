@@ -1,0 +1,164 @@
+package dev.preheat.n64;
+
+/** The RSP as the bus sees it: its memories, its DMA, which takes no time, its status and its program counter. */
+final class RspInterface implements Device {
+    private static final int REGISTERS = Bus.RSP_MEMORY + 0x4_0000;
+    private static final int PROGRAM_COUNTER = Bus.RSP_MEMORY + 0x8_0000;
+
+    private static final int MEMORY_ADDRESS = 0;
+    private static final int RDRAM_ADDRESS = 1;
+    private static final int READ_LENGTH = 2;
+    private static final int WRITE_LENGTH = 3;
+    private static final int STATUS = 4;
+    private static final int SEMAPHORE = 7;
+
+    // Status as it is read. Single step, interrupt on break and eight signals follow one another.
+    private static final int HALTED = 1;
+    private static final int BROKE = 1 << 1;
+    private static final int SINGLE_STEP = 1 << 5;
+    private static final int INTERRUPT_ON_BREAK = 1 << 6;
+    private static final int FLAGS_FROM_SINGLE_STEP = 10;
+
+    // Status as it is written: the first bit of each pair.
+    private static final int WRITE_HALTED = 0;
+    private static final int CLEAR_BROKE = 1 << 2;
+    private static final int WRITE_INTERRUPT = 3;
+    private static final int WRITE_SINGLE_STEP = 5;
+
+    private static final int OFFSET_MASK = 0xFF8;
+    private static final int RDRAM_ADDRESS_MASK = 0xFF_FFF8;
+
+    /** The next instruction and the one after it, as in {@link Cpu}. Only bits 2 to 11 count. */
+    int pc;
+
+    int nextPc = 4;
+
+    private final Scheduler clock;
+    private final Interrupts interrupts;
+    private final Bus bus;
+    private final Hooks hooks;
+    private final int[] memory;
+
+    private int status = HALTED;
+    private int memoryAddress;
+    private int rdramAddress;
+    private int length;
+    private int semaphore;
+
+    RspInterface(Scheduler clock, Interrupts interrupts, Bus bus, Hooks hooks) {
+        this.clock = clock;
+        this.interrupts = interrupts;
+        this.bus = bus;
+        this.hooks = hooks;
+        this.memory = bus.rspMemory.words;
+    }
+
+    boolean isRunning() {
+        return (status & HALTED) == 0;
+    }
+
+    void breakpoint() {
+        status |= HALTED | BROKE;
+        if ((status & INTERRUPT_ON_BREAK) != 0) {
+            interrupts.raise(Interrupts.RSP);
+        }
+    }
+
+    @Override
+    public int read(int address) {
+        if (address < REGISTERS) {
+            return memory[Device.register(address, memory.length)];
+        }
+        return address < PROGRAM_COUNTER ? readRegister(Device.register(address, 8)) : pc & Rsp.PC_MASK;
+    }
+
+    @Override
+    public void write(int address, int value) {
+        if (address < REGISTERS) {
+            memory[Device.register(address, memory.length)] = value;
+        } else if (address < PROGRAM_COUNTER) {
+            writeRegister(Device.register(address, 8), value);
+        } else if (Device.register(address, 8) == 0) {
+            pc = value & Rsp.PC_MASK;
+            nextPc = pc + 4;
+        }
+    }
+
+    int readRegister(int register) {
+        return switch (register) {
+            case MEMORY_ADDRESS -> memoryAddress;
+            case RDRAM_ADDRESS -> rdramAddress;
+            case READ_LENGTH, WRITE_LENGTH -> length;
+            case STATUS -> status;
+            case SEMAPHORE -> {
+                int before = semaphore;
+                semaphore = 1;
+                yield before;
+            }
+            default -> 0;
+        };
+    }
+
+    void writeRegister(int register, int value) {
+        switch (register) {
+            case MEMORY_ADDRESS -> memoryAddress = value & (RspMemory.BANK_BYTES | OFFSET_MASK);
+            case RDRAM_ADDRESS -> rdramAddress = value & RDRAM_ADDRESS_MASK;
+            case READ_LENGTH, WRITE_LENGTH -> transfer(value, register == WRITE_LENGTH);
+            case STATUS -> writeStatus(value);
+            case SEMAPHORE -> semaphore = 0;
+            default -> {}
+        }
+    }
+
+    private void writeStatus(int value) {
+        boolean wasRunning = isRunning();
+        status = Device.clearOrSet(status, HALTED, value, WRITE_HALTED);
+        status &= (value & CLEAR_BROKE) != 0 ? ~BROKE : -1;
+        for (int flag = 0; flag < FLAGS_FROM_SINGLE_STEP; flag++) {
+            status = Device.clearOrSet(status, SINGLE_STEP << flag, value, WRITE_SINGLE_STEP + 2 * flag);
+        }
+        if (Device.clearOrSet(interrupts.isRaised(Interrupts.RSP) ? 1 : 0, 1, value, WRITE_INTERRUPT) != 0) {
+            interrupts.raise(Interrupts.RSP);
+        } else {
+            interrupts.acknowledge(Interrupts.RSP);
+        }
+        if (isRunning() && !wasRunning) {
+            clock.endSlice();
+        }
+    }
+
+    /** {@code shape} has a row's length less one in bits 0-11, the rows less one in 12-19, and a gap in 20-31. */
+    private void transfer(int shape, boolean toRdram) {
+        int rowBytes = (shape & OFFSET_MASK) + 8;
+        int rows = ((shape >>> 12) & 0xFF) + 1;
+        int gap = (shape >>> 20) & OFFSET_MASK;
+        int bank = memoryAddress & RspMemory.BANK_BYTES;
+        for (int row = 0; row < rows; row++) {
+            for (int offset = 0; offset < rowBytes; offset += Integer.BYTES) {
+                int index = (bank | ((memoryAddress + offset) % RspMemory.BANK_BYTES)) >>> 2;
+                if (toRdram) {
+                    bus.dmaWriteWord(rdramAddress + offset, memory[index]);
+                } else {
+                    memory[index] = bus.dmaReadWord(rdramAddress + offset);
+                }
+            }
+            int local = Bus.RSP_MEMORY + memoryAddress;
+            hooks.copied(toRdram ? local : rdramAddress, toRdram ? rdramAddress : local, rowBytes);
+            memoryAddress = bank | ((memoryAddress + rowBytes) & OFFSET_MASK);
+            rdramAddress = (rdramAddress + rowBytes + (row + 1 < rows ? gap : 0)) & RDRAM_ADDRESS_MASK;
+        }
+        length = (gap << 20) | OFFSET_MASK;
+    }
+
+    @Override
+    public void carry(Registers registers) {
+        registers.carry(memory);
+        pc = registers.carry(pc);
+        nextPc = registers.carry(nextPc);
+        status = registers.carry(status);
+        memoryAddress = registers.carry(memoryAddress);
+        rdramAddress = registers.carry(rdramAddress);
+        length = registers.carry(length);
+        semaphore = registers.carry(semaphore);
+    }
+}
