@@ -9,8 +9,11 @@ INPUTS := $(SOURCES) $(wildcard src/main/c/*.h) $(TABLE)/recorded.inc Makefile
 FLAGS := -std=gnu11 -O2 -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror -fPIC -fvisibility=hidden -shared -s \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(TABLE) -Wl,-z,nodelete,-z,defs
 
+# Debian keeps the kernel's headers, which serve both word sizes, under the name of one.
+KERNEL_HEADERS := -idirafter /usr/include/x86_64-linux-gnu
+
 LIBRARIES := $(OUT)/libpreheat-64.so
-ifeq ($(shell printf '\043include <errno.h>\nint main(void) { return errno; }' | $(CC) -m32 -x c -o /dev/null - 2>/dev/null && echo yes),yes)
+ifeq ($(shell printf '\043include <errno.h>\nint main(void) { return errno; }' | $(CC) -m32 $(KERNEL_HEADERS) -x c -o /dev/null - 2>/dev/null && echo yes),yes)
 LIBRARIES += $(OUT)/libpreheat-32.so
 endif
 
@@ -19,4 +22,4 @@ $(OUT)/build-id: $(LIBRARIES)
 
 $(OUT)/libpreheat-%.so: $(INPUTS)
 	mkdir -p $(OUT)
-	$(CC) -m$* $(FLAGS) $(SOURCES) -o $@
+	$(CC) -m$* $(FLAGS) $(KERNEL_HEADERS) $(SOURCES) -o $@

@@ -119,14 +119,7 @@ final class Demands {
                         struct.number("requiredSubgroupSize") < device.limit("minSubgroupSize"),
                         "below the limit minSubgroupSize");
             }
-            case "VkPipelineMultisampleStateCreateInfo" -> {
-                long counts = device.limit("framebufferColorSampleCounts")
-                        | device.limit("framebufferDepthSampleCounts")
-                        | device.limit("framebufferNoAttachmentsSampleCounts");
-                refuseIf(
-                        (struct.number("rasterizationSamples") & ~counts) != 0,
-                        "needs " + struct.number("rasterizationSamples") + " samples");
-            }
+            // Sample counts are not checked: they limit the images that are drawn to, and none is made here.
             default -> {}
         }
     }
