@@ -32,6 +32,7 @@ public final class Main {
         commands.put("serve", ServeCommand.class);
         commands.put("import", ImportCommand.class);
         commands.put("export", ExportCommand.class);
+        commands.put("gfxr", GfxrCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("list", ListCommand.class);
         commands.put("play", PlayCommand.class);

@@ -7,7 +7,6 @@ import dev.preheat.store.Hash;
 import dev.preheat.store.OrderedWork;
 import dev.preheat.store.Target;
 import dev.preheat.vulkan.PipelineRecord;
-import dev.preheat.vulkan.Struct;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,9 +109,7 @@ final class FossilizeImport implements ImportFormat {
         for (Location application : applications) {
             profiles.add(resolver.resolve(application));
         }
-        return profiles.isEmpty()
-                ? List.of(resolver.store(Struct.of("PreheatProfile").set("partial", 1)))
-                : profiles;
+        return profiles.isEmpty() ? List.of(resolver.store(FozProfiles.unknown())) : profiles;
     }
 
     private static void addUnusedModules(FozArchive archive, FozResolver resolver, Intake intake) throws IOException {

@@ -15,8 +15,15 @@ final class FozProfiles {
 
     private FozProfiles() {}
 
+    /** The profile of an archive that names no application. */
+    static Struct unknown() {
+        return Struct.of("PreheatProfile")
+                .set("partial", 1)
+                .set("pEnabledFeatures", Struct.of("VkPhysicalDeviceFeatures"));
+    }
+
     static Struct read(JsonNode document, FozStructReader reader) throws IOException {
-        Struct profile = Struct.of("PreheatProfile").set("partial", 1);
+        Struct profile = unknown();
         if (!document.path(APPLICATION).isEmpty()) {
             profile.set(
                     "pApplicationInfo", reader.read(StructType.named("VkApplicationInfo"), document.path(APPLICATION)));

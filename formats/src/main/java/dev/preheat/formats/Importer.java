@@ -40,8 +40,8 @@ public final class Importer {
     /** In a folder, other files are none of our business, but one with such a name that we cannot read is damaged. */
     private static final List<String> OUR_SUFFIXES = List.of(".spv", ".foz", ".gfxr");
 
-    private final List<ImportFormat> formats =
-            List.of(new PackImport(), new FossilizeImport(), new SpirvImport(), new SourceImport());
+    private final List<ImportFormat> formats = List.of(
+            new PackImport(), new FossilizeImport(), new CaptureImport(), new SpirvImport(), new SourceImport());
 
     private final Map<ImportFormat, List<Input>> found = new HashMap<>();
     private final Intake intake;

@@ -10,9 +10,15 @@ final class Omissions {
     private static final int MOST_REASONS = 5;
 
     private final String noun;
+    private final String fate;
     private final Map<String, Long> counts = new LinkedHashMap<>();
 
     Omissions(String noun) {
+        this(noun, "left out");
+    }
+
+    Omissions(String noun, String fate) {
+        this.fate = fate;
         this.noun = noun;
     }
 
@@ -28,6 +34,6 @@ final class Omissions {
     /** Gives each reason's count and a line about it. */
     void report(BiConsumer<Long, String> lines) {
         counts.forEach((reason, count) ->
-                lines.accept(count, count + " " + noun + (count == 1 ? "" : "s") + " left out: " + reason));
+                lines.accept(count, count + " " + noun + (count == 1 ? "" : "s") + " " + fate + ": " + reason));
     }
 }

@@ -34,17 +34,18 @@ public final class FastSpirv {
         this.coded = coded;
     }
 
-    /** The transformed module, or nothing if the bytes are not made of whole instructions. */
+    /** Whether the bytes are a little-endian header and whole instructions. They need not be valid SPIR-V. */
+    public static boolean accepts(byte[] module) {
+        return module.length % Integer.BYTES == 0 && SpirvModule.hasMagic(module) && Words.areFramed(Words.of(module));
+    }
+
+    /** The transformed module, or nothing if it is not {@linkplain #accepts accepted}. */
     public static Optional<byte[]> encode(byte[] module) {
-        if (module.length % Integer.BYTES != 0 || !SpirvModule.hasMagic(module)) {
-            return Optional.empty();
-        }
-        int[] words = Words.of(module);
-        if (!Words.areFramed(words)) {
+        if (!accepts(module)) {
             return Optional.empty();
         }
         FastSpirv writer = new FastSpirv(new byte[transformedLimit(module.length)]);
-        writer.write(words);
+        writer.write(Words.of(module));
         return Optional.of(Arrays.copyOf(writer.coded, writer.position));
     }
 
@@ -56,13 +57,17 @@ public final class FastSpirv {
     /** Restores a module of {@code size} bytes, which the caller has limited. */
     public static byte[] decode(byte[] coded, int size) throws InvalidShaderException {
         byte[] module = new byte[size];
+        FastSpirv reader = new FastSpirv(coded);
         try {
-            new FastSpirv(coded).read(module);
-            return module;
+            reader.read(module);
         } catch (IndexOutOfBoundsException _) {
             // The JVM checks every index anyway, and checking twice would slow the loop.
             throw new InvalidShaderException("transformed SPIR-V is damaged");
         }
+        if (reader.position != coded.length) {
+            throw new InvalidShaderException("transformed SPIR-V is not of its stated size");
+        }
+        return module;
     }
 
     private void write(int[] words) {

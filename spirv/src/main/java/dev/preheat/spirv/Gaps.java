@@ -7,15 +7,18 @@ import dev.preheat.spirv.coding.View;
 import java.util.Arrays;
 
 /**
- * The numbers that a module's ids have left free so far. A plain symbol is odd for so many past the highest number,
- * and even for a free number below it, counting down.
+ * The numbers that a module's ids have left free so far. A symbol counts free numbers, upwards and downwards in turn: a
+ * plain one from the last number taken, and a relative one from the highest. Those symbols are even. An odd one
+ * is a step from the last number taken, for numbers too far away to keep track of.
  */
 final class Gaps implements Alphabet {
-    /** The plain symbol of a number that is neither. */
+    /** The symbol of a number that is not even within a step. */
     static final int FAR = 0;
 
     private static final int CAPACITY = 1024;
     private static final int LONGEST_JUMP = CAPACITY / 2;
+
+    private static final int LONGEST_STEP = 2048;
 
     private final int[] free = new int[CAPACITY];
 
@@ -25,6 +28,10 @@ final class Gaps implements Alphabet {
     private int size;
     private int highest;
     private int last;
+
+    /** How many of the free numbers are below the last one taken. */
+    private int cursor;
+
     private int role;
 
     void prepare(int role) {
@@ -46,6 +53,7 @@ final class Gaps implements Alphabet {
             if (index >= 0) {
                 drop(index, 1);
             }
+            cursor = index >= 0 ? index : ~index;
             return;
         }
         int skipped = Math.min(number - highest - 1, LONGEST_JUMP);
@@ -57,33 +65,34 @@ final class Gaps implements Alphabet {
             free[size++] = number - skipped;
         }
         highest = number;
+        cursor = size;
     }
 
     @Override
     public int symbol(View view, int number) {
-        return switch (view) {
-            case MEANING -> number;
-            case RELATIVE -> number - last;
-            case PLAIN -> {
-                if (number > highest) {
-                    yield number - highest > LONGEST_JUMP ? FAR : 2 * (number - highest) - 1;
-                }
-                int index = indexOf(number);
-                yield index < 0 ? FAR : 2 * (size - index);
-            }
-        };
+        if (view == View.MEANING) {
+            return number;
+        }
+        long index = number > highest ? size + (number - 1L - highest) : indexOf(number);
+        if (index >= 0 && index <= size + LONGEST_JUMP) {
+            return 2 + 2 * ZigZag.encode((int) index - anchor(view));
+        }
+        return Math.abs((long) number - last) > LONGEST_STEP ? FAR : 1 + 2 * ZigZag.encode(number - last);
     }
 
     @Override
     public long value(View view, int symbol) {
-        if (view != View.PLAIN) {
-            return Integer.toUnsignedLong(view == View.MEANING ? symbol : last + symbol);
+        if (view == View.MEANING) {
+            return Integer.toUnsignedLong(symbol);
         }
-        int count = (symbol + 1) >>> 1;
         if ((symbol & 1) != 0) {
-            return Integer.toUnsignedLong(highest + count);
+            return Integer.toUnsignedLong(last + ZigZag.decode(symbol >>> 1));
         }
-        return count == 0 || count > size ? NONE : free[size - count];
+        int index = anchor(view) + ZigZag.decode((symbol >>> 1) - 1);
+        if (symbol == FAR || index < 0) {
+            return NONE;
+        }
+        return Integer.toUnsignedLong(index < size ? free[index] : highest + 1 + index - size);
     }
 
     @Override
@@ -96,6 +105,10 @@ final class Gaps implements Alphabet {
                 yield mix(role, index >= 0 ? makers[index] : number > highest ? 1 : 0);
             }
         };
+    }
+
+    private int anchor(View view) {
+        return view == View.PLAIN ? cursor : size;
     }
 
     private int indexOf(int number) {

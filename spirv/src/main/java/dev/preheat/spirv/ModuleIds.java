@@ -15,6 +15,7 @@ final class ModuleIds {
     private final IntStream.Builder mentions = IntStream.builder();
     private final IntStream.Builder numbers = IntStream.builder();
     private final CreationOrder created = new CreationOrder();
+    private final EmissionOrder emitted = new EmissionOrder();
     private final List<Integer> firstMentions = new ArrayList<>();
 
     /** The index of a number, which for one not seen before is the next. */
@@ -35,6 +36,7 @@ final class ModuleIds {
 
     void add(int opcode, Id result, List<Id> operands, boolean inFunction) {
         created.add(opcode, result, operands, inFunction);
+        emitted.add(opcode, result, operands, inFunction);
     }
 
     /** Codes the numbers, puts them in place of the indexes, and returns the highest. */
@@ -43,7 +45,7 @@ final class ModuleIds {
         // Optimisers number ids as they appear in the file, which is not quite as they are coded.
         List<Id> appearing = new ArrayList<>(ids);
         appearing.sort(Comparator.comparing(id -> firstMentions.get(id.index)));
-        numbering.code(List.of(appearing, created.finish(ids)), byIndex, generator);
+        numbering.code(List.of(appearing, created.finish(ids), emitted.finish(ids)), byIndex, generator);
         mentions.build().forEach(word -> words[word] = byIndex[words[word]]);
         return IntStream.of(byIndex).max().orElse(0);
     }

@@ -40,7 +40,7 @@ final class ModuleWalk {
     ModuleWalk(BitCoder coder, int[] words) {
         this.coder = coder;
         this.words = words;
-        int sizeBits = Math.clamp(Integer.SIZE + 1 - Integer.numberOfLeadingZeros(words.length), 12, 20);
+        int sizeBits = Math.clamp(Integer.SIZE + 1 - Integer.numberOfLeadingZeros(words.length), 12, 19);
         fields = new FieldModel(coder, sizeBits, scope, now, contexts);
         text = new TextModel(coder, sizeBits - 2);
         numbering = new Numbering(coder, sizeBits - 2);
@@ -60,7 +60,6 @@ final class ModuleWalk {
         lastGenerator = generator;
         scope.startModule();
         contexts.startModule(generator);
-        text.startModule();
         ids = new ModuleIds();
         while (codeHead(end) != END) {
             codeInstruction();

@@ -19,13 +19,14 @@ final class Numbering {
     private static final int CHOICE = 0;
     private static final int STEP = 1;
     private static final int WHOLE = 2;
+    private static final int ANCHOR = 3;
 
     private final Guesser guesser;
     private final Speller speller;
 
     Numbering(BitCoder coder, int sizeBits) {
         guesser = new Guesser(coder, sizeBits, 1);
-        speller = new Speller(coder, 3);
+        speller = new Speller(coder, 4);
     }
 
     /**
@@ -77,15 +78,14 @@ final class Numbering {
             Id afterNext = i + 2 < order.size() ? order.get(i + 2) : Id.NONE;
             int role = mix(style, role(id));
             gaps.prepare(role);
-            guesser.context(role);
-            guesser.context(mix(role, role(before), lastStep));
+            guesser.context(mix(style, id.meaning, before.meaning, next.meaning));
+            guesser.context(mix(role, role(before), role(next), lastTwoSteps));
+            guesser.context(mix(role, role(before)));
             guesser.context(mix(role, role(next), role(afterNext), lastStep));
-            guesser.context(mix(role, gaps.latestMaker(), role(before)));
-            guesser.context(View.RELATIVE, mix(role, role(before), lastTwoSteps));
-            guesser.context(mix(style, id.meaning, before.meaning));
-            guesser.context(mix(role, lastTwoIds, role(next), lastTwoSteps));
-            guesser.context(mix(style, id.meaning, next.meaning, afterNext.meaning));
+            guesser.context(mix(role, lastTwoIds, lastTwoSteps));
             guesser.context(View.MEANING, mix(style, id.meaning));
+            // spirv-remap makes a number from the opcodes around its instruction.
+            guesser.context(View.MEANING, mix(lastTwoIds, id.opcode, next.opcode, afterNext.opcode));
             int wanted = numbers[id.index];
             long guessed = guesser.guess(0, gaps, wanted);
             int number = guessed == Alphabet.NONE ? spell(gaps, wanted, role, style) : (int) guessed;
@@ -94,16 +94,28 @@ final class Numbering {
             numbers[id.index] = number;
             lastTwoSteps = mix(lastStep, step);
             lastStep = step;
-            lastTwoIds = mix(before.outline, id.outline);
+            lastTwoIds = mix(before.opcode, id.opcode);
             before = id;
         }
     }
 
     private int spell(Gaps gaps, int number, int role, int style) {
-        int step = speller.code(STEP, gaps.symbol(View.PLAIN, number), role, style, gaps.latestMaker());
+        int near = gaps.symbol(View.PLAIN, number);
+        int fromTop = gaps.symbol(View.RELATIVE, number);
+        boolean isNearTop = fromTop != Gaps.FAR && (near == Gaps.FAR || fromTop < near / 2);
+        View view = speller.code(ANCHOR, isNearTop ? 1 : 0, role, style, gaps.latestMaker()) == 0
+                ? View.PLAIN
+                : View.RELATIVE;
+        int anchor = view == View.PLAIN ? 0 : 1;
+        int step = speller.code(
+                STEP,
+                view == View.PLAIN ? near : fromTop,
+                role + anchor,
+                style + anchor,
+                mix(anchor, gaps.latestMaker()));
         return step == Gaps.FAR
                 ? speller.code(WHOLE, number, role, style, gaps.highest())
-                : (int) gaps.value(View.PLAIN, step);
+                : (int) gaps.value(view, step);
     }
 
     private static int role(Id id) {

@@ -16,6 +16,7 @@ final class Op {
     static final int CONSTANT = 43;
     static final int FUNCTION = 54;
     static final int FUNCTION_PARAMETER = 55;
+    static final int FUNCTION_END = 56;
     static final int VARIABLE = 59;
     static final int STORE = 62;
     static final int ACCESS_CHAIN = 65;

@@ -10,6 +10,9 @@ import dev.preheat.spirv.coding.Speller;
 
 /** Codes strings a byte at a time: mostly names, sometimes whole source files. */
 final class TextModel {
+    /** Past this, a string is source code, and what came before it says nothing. */
+    private static final int LONGEST_NAME = 32;
+
     private final Guesser guesser;
     private final Speller speller;
     private final Numbers bytes = new Numbers();
@@ -19,21 +22,15 @@ final class TextModel {
 
     private int string;
     private int word;
-    private int wordBefore;
     private int length;
     private int purpose;
     private int subject;
-    private int module;
     private int stringBefore;
     private int twoStringsBefore;
 
     TextModel(BitCoder coder, int sizeBits) {
         guesser = new Guesser(coder, sizeBits, 2);
         speller = new Speller(coder, 1);
-    }
-
-    void startModule() {
-        module++;
     }
 
     /**
@@ -62,18 +59,14 @@ final class TextModel {
     int code(int wanted) {
         int one = (int) recent & 0xFF;
         int two = (int) recent & 0xFFFF;
-        guesser.context(one);
-        guesser.context(two);
-        guesser.context((int) recent & 0xFFFFFF);
-        guesser.context(word);
-        guesser.context(mix(word, wordBefore));
-        guesser.context(mix((int) recent, (int) (recent >>> Integer.SIZE) & 0xFF));
-        guesser.context(mix(two, module));
-        guesser.context(mix(string, purpose));
-        guesser.context(mix(string, subject));
-        guesser.context(mix(string, stringBefore));
         guesser.context(
-                length > 32 ? mix((int) recent, (int) (recent >>> Integer.SIZE)) : mix(string, twoStringsBefore));
+                length > LONGEST_NAME ? mix((int) recent, (int) (recent >>> Integer.SIZE)) : mix(string, stringBefore));
+        guesser.context(mix(string, purpose));
+        guesser.context((int) recent & 0xFFFFFF);
+        guesser.context(two);
+        guesser.context(word);
+        guesser.context(mix(string, subject));
+        guesser.context(mix(string, twoStringsBefore));
         long guessed = guesser.guess(length == 0 ? 0 : 1, bytes.around(0, Math.min(length, 16), one, two), wanted);
         int next = guessed == Alphabet.NONE ? speller.code(0, wanted, one, two, word) & 0xFF : (int) guessed;
         guesser.learn(bytes, next);
@@ -85,8 +78,7 @@ final class TextModel {
     private void append(int next, int last) {
         boolean capital = next >= 'A' && next <= 'Z';
         boolean letter = capital || (next >= 'a' && next <= 'z');
-        if (word != 0 && (!letter || (capital && last >= 'a'))) {
-            wordBefore = word;
+        if (!letter || (capital && last >= 'a')) {
             word = 0;
         }
         if (letter) {

@@ -9,9 +9,9 @@ import java.util.Arrays;
  * variants of a shader differ in a field or two and then go on alike.
  */
 public final class Replay {
-    private static final int TABLE_BITS = 18;
+    private static final int TABLE_BITS = 16;
     private static final int MOST_CONFIDENCE = 31;
-    private static final int LONGEST_COMPARISON = 48;
+    private static final int LONGEST_COMPARISON = 16;
 
     private final int[] latestAfter = new int[1 << TABLE_BITS];
     private int[] symbols = new int[1024];

@@ -2,7 +2,7 @@ package dev.preheat.spirv.coding;
 
 /** Codes any number bit by bit, for when guessing fails: first how many bits it has, then those, from the top. */
 public final class Speller {
-    private static final int TABLE_BITS = 20;
+    private static final int TABLE_BITS = 17;
     private static final int LENGTH_BITS = 6;
     private static final int LANES = 5;
     private static final int STEPS = LENGTH_BITS + Integer.SIZE;
