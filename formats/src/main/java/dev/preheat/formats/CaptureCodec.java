@@ -43,8 +43,7 @@ enum CaptureCodec {
     byte[] compress(byte[] bytes) throws IOException {
         return switch (this) {
             case NONE -> bytes;
-            // The ports to Java choose other matches than liblz4 does.
-            case LZ4 -> LZ4Factory.nativeInstance().fastCompressor().compress(bytes);
+            case LZ4 -> Lz4Encoder.encode(bytes);
             case ZSTD -> Zstd.compress(bytes, 1);
             case ZLIB -> {
                 ByteArrayOutputStream compressed = new ByteArrayOutputStream();
@@ -67,7 +66,7 @@ enum CaptureCodec {
                     switch (this) {
                         case NONE -> compressed;
                         case LZ4 ->
-                            LZ4Factory.nativeInstance().safeDecompressor().decompress(compressed, size);
+                            LZ4Factory.safeInstance().safeDecompressor().decompress(compressed, size);
                         case ZSTD -> Zstd.decompress(compressed, size);
                         case ZLIB -> inflate(compressed, size);
                     };

@@ -20,15 +20,13 @@ import java.util.Optional;
 
 /** Writes a {@link PackedCapture}: blocks are opened on all cores, their modules lifted out in order, and chunks coded on all cores. */
 final class CapturePacker {
-    /** The dense tier is too slow for gigabytes, so it gets this much, and the fast tier the rest. */
+    /** The dense tier is too slow for gigabytes, so it gets this much of the modules and of the scripts. */
     private static final int DENSE_BYTES = 2 * DenseSpirv.MAX_BYTES;
 
-    private static final long DENSE_MEMORY = 110 << 20;
+    /** A call adds a head and some lengths to a script. */
+    private static final int STEP_OVERHEAD = 64;
 
-    /** Likewise zstd's best level. */
-    private static final int THOROUGH_BYTES = 2 * PackedCapture.SCRIPT_BYTES;
-
-    private static final int THOROUGH_LEVEL = 19;
+    private static final int THOROUGH_LEVEL = 17;
     private static final int QUICK_LEVEL = 6;
 
     private record Lifted(OpenBlock.Span span, Hash hash) {}
@@ -36,7 +34,7 @@ final class CapturePacker {
     /** A piece and, if it can be made again exactly, its open form. */
     private record Opened(CapturePiece piece, Optional<OpenBlock> block, List<Lifted> modules) {}
 
-    private record Chunk(int method, Section modules, Section script) {}
+    private record Chunk(Section modules, Section script) {}
 
     private final OrderedWork<Chunk> chunks;
     private final Map<Hash, Integer> numbers = new HashMap<>();
@@ -95,33 +93,31 @@ final class CapturePacker {
                 .filter(module -> !numbers.containsKey(module.hash()))
                 .mapToInt(module -> module.span().size())
                 .sum();
-        if (script.size() >= PackedCapture.SCRIPT_BYTES || newModuleBytes + incoming > DenseSpirv.MAX_BYTES) {
+        int room = allScriptBytes < DENSE_BYTES ? ScriptModel.MAX_BYTES : PackedCapture.SCRIPT_BYTES;
+ if (script.size() + opened.piece().openedSize() + STEP_OVERHEAD > room || newModuleBytes + incoming > DenseSpirv.MAX_BYTES) {
             endChunk();
         }
         if (opened.block().isEmpty()) {
-            script.write(PackedCapture.COPY);
-            Leb128.writeBytes(script, opened.piece().bytes);
-            return;
-        }
-        OpenBlock block = opened.block().get();
-        script.write(PackedCapture.BLOCK);
-        Leb128.write(script, Integer.toUnsignedLong(Integer.rotateLeft(block.type, 1)));
-        Leb128.writeBytes(script, block.fixed);
-        Leb128.write(script, opened.modules().size());
-        int at = 0;
-        for (Lifted module : opened.modules()) {
-            Leb128.writeBytes(
-                    script, Arrays.copyOfRange(block.payload, at, module.span().offset()));
-            Integer number = numbers.putIfAbsent(module.hash(), numbers.size() + 1);
-            Leb128.write(script, number == null ? 0 : number);
-            if (number == null) {
-                newModules.add(block.bytesOf(module.span()));
-                newModuleBytes += module.span().size();
-            }
-            at = module.span().offset() + module.span().size();
-        }
-        Leb128.writeBytes(script, Arrays.copyOfRange(block.payload, at, block.payload.length));
-    }
+CaptureScript.append(script, new CaptureScript.Head(CaptureScript.COPY, new byte[0], new int[0]), List.of(opened.piece().bytes));
+return;
+}
+OpenBlock block = opened.block().get();
+int[] named = new int[opened.modules().size()];
+List<byte[]> parts = new ArrayList<>();
+int at = 0;
+for (Lifted module : opened.modules()) {
+Integer number = numbers.putIfAbsent(module.hash(), numbers.size() + 1);
+named[parts.size()] = number == null ? 0 : number;
+parts.add(Arrays.copyOfRange(block.payload, at, module.span().offset()));
+if (number == null) {
+newModules.add(block.bytesOf(module.span()));
+newModuleBytes += module.span().size();
+}
+at = module.span().offset() + module.span().size();
+}
+parts.add(Arrays.copyOfRange(block.payload, at, block.payload.length));
+CaptureScript.append(script, new CaptureScript.Head(block.type, block.fixed, named), parts);
+}
 
     private void endChunk() throws IOException {
         List<byte[]> modules = List.copyOf(newModules);
@@ -133,18 +129,19 @@ final class CapturePacker {
                 && size <= DenseSpirv.MAX_BYTES
                 && allModuleBytes <= DENSE_BYTES
                 && modules.stream().allMatch(DenseSpirv::accepts);
-        int level = allScriptBytes <= THOROUGH_BYTES ? THOROUGH_LEVEL : QUICK_LEVEL;
-        chunks.submit(
-                (dense ? DENSE_MEMORY : 0) + 4L * (size + steps.length),
-                () -> dense
-                        ? new Chunk(
-                                PackedCapture.DENSE,
-                                new Section(size, DenseSpirv.encode(modules)),
-                                Section.compress(steps, level))
-                        : new Chunk(PackedCapture.FAST, fast(modules), Section.compress(steps, level)));
+boolean denseScript = steps.length <= ScriptModel.MAX_BYTES && allScriptBytes <= DENSE_BYTES;
+chunks.submit((dense || denseScript ? PackedCapture.DENSE_MEMORY : 0) + 4L * (size + steps.length), () -> new Chunk(
+dense ? new Section(true, size, DenseSpirv.encode(modules)) : fast(modules), denseScript ? smallest(steps) : Section.compress(steps, QUICK_LEVEL)));
         script.reset();
         newModules.clear();
         newModuleBytes = 0;
+    }
+
+    /** The model goes by words, so zstd wins where a script is mostly text or noise. */
+    private static Section smallest(byte[] steps) throws IOException {
+        Section modelled = new Section(true, steps.length, ScriptModel.encode(steps));
+        Section compressed = Section.compress(steps, THOROUGH_LEVEL);
+        return modelled.coded.length < compressed.coded.length ? modelled : compressed;
     }
 
     private static Section fast(List<byte[]> modules) {
@@ -157,7 +154,7 @@ final class CapturePacker {
     }
 
     private static void write(Chunk chunk, DataOutputStream sink) throws IOException {
-        sink.write(chunk.method());
+        sink.write(PackedCapture.CHUNK);
         chunk.modules().write(sink);
         chunk.script().write(sink);
     }

@@ -22,8 +22,6 @@ import java.util.List;
 
 /** Restores a capture from a {@link PackedCapture}, and checks it against its size and its hash. */
 final class CaptureUnpacker implements AutoCloseable {
-    private static final long DENSE_MEMORY = 110 << 20;
-
     private record Chunk(List<byte[]> modules, ByteBuffer script) {}
 
     private final PackedCapture.Header header;
@@ -53,18 +51,11 @@ final class CaptureUnpacker implements AutoCloseable {
 
     private void read(DataInputStream source) throws IOException {
         try (OrderedWork<Chunk> chunks = new OrderedWork<>(this::play)) {
-            for (int method = source.readUnsignedByte();
-                    method != PackedCapture.END;
-                    method = source.readUnsignedByte()) {
-                boolean dense = method == PackedCapture.DENSE;
-                Section modules = Section.read(source);
-                Section script = Section.read(source);
-                chunks.submit(
-                        (dense ? DENSE_MEMORY : 0) + 8L * modules.size + 2L * script.size,
-                        () -> new Chunk(
-                                dense ? DenseSpirv.decode(modules.coded, modules.size) : fastModules(modules.expand()),
-                                script.expand()));
-            }
+while (source.readUnsignedByte() != PackedCapture.END) {
+Section modules = Section.read(source);
+Section script = Section.read(source);
+chunks.submit((modules.dense || script.dense ? PackedCapture.DENSE_MEMORY : 0) + 8L * modules.size + 2L * script.size, () -> decode(modules, script));
+}
             chunks.finish();
         }
         pieces.finish();
@@ -73,6 +64,11 @@ final class CaptureUnpacker implements AutoCloseable {
         if (written != header.size() || !Arrays.equals(wanted, digest.digest()) || source.read() >= 0) {
             throw new BadDataException("it is damaged: what it holds is not the capture that was packed");
         }
+    }
+
+    private static Chunk decode(Section modules, Section script) throws IOException {
+        return new Chunk(modules.dense ? DenseSpirv.decode(modules.coded, modules.size) : fastModules(modules.expand()),
+            script.dense ? ByteBuffer.wrap(ScriptModel.decode(script.coded, script.size)) : script.expand());
     }
 
     private static List<byte[]> fastModules(ByteBuffer source) throws IOException {
@@ -92,31 +88,28 @@ final class CaptureUnpacker implements AutoCloseable {
         }
         ByteBuffer script = chunk.script();
         while (script.hasRemaining()) {
-            if (script.get() == PackedCapture.COPY) {
+CaptureScript.Head head = CaptureScript.Head.parse(Leb128.readBytes(script));
+if (head.type == CaptureScript.COPY) {
                 byte[] bytes = Leb128.readBytes(script);
                 pieces.add(() -> bytes, bytes.length);
             } else {
-                OpenBlock block = readBlock(script);
+                OpenBlock block = readBlock(head, script);
                 pieces.add(() -> block.close(header.codec()), block.fixed.length + block.payload.length);
             }
         }
     }
 
-    private OpenBlock readBlock(ByteBuffer script) throws IOException {
-        int type = Integer.rotateRight((int) Leb128.read(script), 1);
-        byte[] fixed = Leb128.readBytes(script);
-        int modules = Leb128.read(script, script.remaining());
+private OpenBlock readBlock(CaptureScript.Head head, ByteBuffer script) throws IOException {
         ByteArrayOutputStream payload = new ByteArrayOutputStream();
         payload.write(Leb128.readBytes(script));
-        for (int i = 0; i < modules; i++) {
-            int number = Leb128.read(script, Integer.MAX_VALUE);
+for (int number : head.modules) {
             payload.write(spool.get(number == 0 ? ++newestModule : number));
             payload.write(Leb128.readBytes(script));
             if (payload.size() > CapturePiece.MAX_BYTES) {
                 throw new BadDataException("a block is past the limit of 32 MiB");
             }
         }
-        return new OpenBlock(type, fixed, payload.toByteArray());
+        return new OpenBlock(head.type, head.fixed, payload.toByteArray());
     }
 
     private void write(byte[] piece) throws IOException {

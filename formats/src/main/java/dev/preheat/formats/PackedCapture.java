@@ -16,24 +16,20 @@ import java.util.Arrays;
  *
  * <pre>
  * header  89 'P' 'H' 'G' 'F' 'X' 'R', version 1, the capture's codec (1 byte) and size (8 bytes)
- * chunk   1 if its modules are dense, else 2; then two sections: the modules that are new, and a script
- * section its size (4 bytes), its size as coded (4 bytes), the coded bytes
+ * chunk   1; two sections: the modules that are new, and a {@link CaptureScript}
+ * section its method (1 byte), its size (4 bytes), its size as coded (4 bytes), the coded bytes
  * end     0, and the capture's SHA-256
  * </pre>
  *
- * A script is a zstd frame of steps, whose numbers are LEB128 and whose bytes follow their length. {@link #COPY} has bytes.
- * {@link #BLOCK} has a type, fixed fields, the number of modules, and the payload: bytes, and then for each module its
- * number and the bytes after it. Modules count from 1 in the order of the file, and 0 stands for the next new one.
+ * Method 0 is a dense model: {@link DenseSpirv} or {@link ScriptModel}. Method 1 is a zstd frame; of modules it holds each
+ * one's size, and its {@link FastSpirv} form after its length.
  */
 final class PackedCapture {
     static final int END = 0;
-    static final int DENSE = 1;
+    static final int CHUNK = 1;
 
-    /** A zstd frame of each module's size and its {@link FastSpirv} form. */
-    static final int FAST = 2;
-
-    static final int COPY = 0;
-    static final int BLOCK = 1;
+    /** What a dense model takes at most. */
+    static final long DENSE_MEMORY = 110 << 20;
 
     /** A chunk ends once its script has this size. It can overshoot by one block. */
     static final int SCRIPT_BYTES = 16 << 20;
@@ -63,19 +59,22 @@ final class PackedCapture {
     }
 
     static final class Section {
+        final boolean dense;
         final int size;
         final byte[] coded;
 
-        Section(int size, byte[] coded) {
+        Section(boolean dense, int size, byte[] coded) {
+this.dense = dense;
             this.size = size;
             this.coded = coded;
         }
 
         static Section compress(byte[] bytes, int level) {
-            return new Section(bytes.length, Zstd.compress(bytes, level));
+            return new Section(false, bytes.length, Zstd.compress(bytes, level));
         }
 
         static Section read(DataInputStream source) throws IOException {
+boolean dense = !source.readBoolean();
             int size = source.readInt();
             int codedSize = source.readInt();
             if (size < 0 || size > MAX_SECTION_BYTES || codedSize < 0 || codedSize > MAX_SECTION_BYTES) {
@@ -85,10 +84,11 @@ final class PackedCapture {
             if (coded.length < codedSize) {
                 throw new EOFException();
             }
-            return new Section(size, coded);
+            return new Section(dense, size, coded);
         }
 
         void write(DataOutputStream sink) throws IOException {
+sink.writeBoolean(!dense);
             sink.writeInt(size);
             sink.writeInt(coded.length);
             sink.write(coded);

@@ -10,12 +10,14 @@ import dev.preheat.store.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CapturesTest extends StoreCase {
     private long assertRestored(Path capture) throws IOException {
@@ -43,7 +45,7 @@ class CapturesTest extends StoreCase {
     }
 
     @ParameterizedTest
-    @CsvSource({"glmark2, 17, 7, 48000", "glmark2-trimmed, 7, 3, 27000", "vkcube, 2, 0, 23000"})
+    @CsvSource({"glmark2, 17, 7, 21000", "glmark2-trimmed, 7, 3, 15500", "vkcube, 2, 0, 12500"})
     void realCaptures(String name, int distinct, int repeats, long packedBytes) throws IOException {
         Path capture = Fixtures.shared("data/gfxr/" + name + ".gfxr");
         assertThat(assertRestored(capture)).isLessThan(packedBytes);
@@ -52,6 +54,21 @@ class CapturesTest extends StoreCase {
                 .isEqualTo(repeats);
         assertThat(take(folder.resolve("once"))).isEqualTo(new Importer.Result(distinct, 0, 0));
         assertThat(warnings).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"glmark2", "glmark2-trimmed", "vkcube"})
+    void compressesEveryBlockAsTheCaptureLayerDid(String name) throws IOException {
+        List<OpenBlock> opened = new ArrayList<>();
+        try (CaptureReader capture = CaptureReader.open(Fixtures.shared("data/gfxr/" + name + ".gfxr"))) {
+            capture.forEach(piece -> {
+                for (OpenBlock block : piece.open(capture.codec).stream().toList()) {
+                    assertThat(block.close(capture.codec)).isEqualTo(piece.bytes);
+                    opened.add(block);
+                }
+            });
+        }
+        assertThat(opened).filteredOn(block -> block.type < 0).hasSizeGreaterThan(200);
     }
 
     @Test

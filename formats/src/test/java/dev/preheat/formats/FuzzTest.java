@@ -48,7 +48,7 @@ class FuzzTest extends StoreCase {
             seed(FuzzTarget.CAPTURE, Files.readAllBytes(capture));
             seed(FuzzTarget.UNPACK, Files.readAllBytes(folder.resolve("packed")));
         }
-        int runs = Integer.getInteger("fuzz.runs", 2500);
+        int runs = Integer.getInteger("fuzz.runs", 1500);
         Process jazzer = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx512m",

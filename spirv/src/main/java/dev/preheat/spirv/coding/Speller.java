@@ -49,6 +49,16 @@ public final class Speller {
         return number;
     }
 
+    /** Codes the low byte of {@code value}, for data in which small numbers are no likelier than others. */
+    public int codeByte(int kind, int value, int first, int second, int third) {
+        int bits = 1;
+        for (int step = 0; step < Byte.SIZE; step++) {
+            boolean wanted = (value >> (Byte.SIZE - 1 - step) & 1) != 0;
+            bits = 2 * bits + (bit(kind, step, wanted, Hashing.mix(kind, bits), bits, first, second, third) ? 1 : 0);
+        }
+        return bits & 0xFF;
+    }
+
     private boolean bit(int kind, int step, boolean bit, int path, int tail, int first, int second, int third) {
         ask(0, path, 0);
         ask(1, tail, 0);

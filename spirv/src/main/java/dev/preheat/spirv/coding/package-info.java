@@ -1,5 +1,5 @@
 /**
- * The statistical coder under the dense tier's models. It is public only so that {@code store} can model records with
+ * The statistical coder under the dense tier's models. It is public only so that other modules can build models on
  * it, and is no part of Preheat's API.
  *
  * <p>Every class is symmetric: a {@code code} method takes the value when encoding, ignores it when decoding, and
