@@ -30,6 +30,7 @@
     <module>demo</module>
     <module>cli</module>
     <module>registry</module>
+    <module>bench</module>
   </modules>
 
   <properties>

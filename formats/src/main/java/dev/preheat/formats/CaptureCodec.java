@@ -65,8 +65,7 @@ enum CaptureCodec {
             byte[] expanded =
                     switch (this) {
                         case NONE -> compressed;
-                        case LZ4 ->
-                            LZ4Factory.safeInstance().safeDecompressor().decompress(compressed, size);
+                        case LZ4 -> LZ4Factory.safeInstance().safeDecompressor().decompress(compressed, size);
                         case ZSTD -> Zstd.decompress(compressed, size);
                         case ZLIB -> inflate(compressed, size);
                     };

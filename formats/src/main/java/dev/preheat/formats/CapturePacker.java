@@ -94,30 +94,34 @@ final class CapturePacker {
                 .mapToInt(module -> module.span().size())
                 .sum();
         int room = allScriptBytes < DENSE_BYTES ? ScriptModel.MAX_BYTES : PackedCapture.SCRIPT_BYTES;
- if (script.size() + opened.piece().openedSize() + STEP_OVERHEAD > room || newModuleBytes + incoming > DenseSpirv.MAX_BYTES) {
+        if (script.size() + opened.piece().openedSize() + STEP_OVERHEAD > room
+                || newModuleBytes + incoming > DenseSpirv.MAX_BYTES) {
             endChunk();
         }
         if (opened.block().isEmpty()) {
-CaptureScript.append(script, new CaptureScript.Head(CaptureScript.COPY, new byte[0], new int[0]), List.of(opened.piece().bytes));
-return;
-}
-OpenBlock block = opened.block().get();
-int[] named = new int[opened.modules().size()];
-List<byte[]> parts = new ArrayList<>();
-int at = 0;
-for (Lifted module : opened.modules()) {
-Integer number = numbers.putIfAbsent(module.hash(), numbers.size() + 1);
-named[parts.size()] = number == null ? 0 : number;
-parts.add(Arrays.copyOfRange(block.payload, at, module.span().offset()));
-if (number == null) {
-newModules.add(block.bytesOf(module.span()));
-newModuleBytes += module.span().size();
-}
-at = module.span().offset() + module.span().size();
-}
-parts.add(Arrays.copyOfRange(block.payload, at, block.payload.length));
-CaptureScript.append(script, new CaptureScript.Head(block.type, block.fixed, named), parts);
-}
+            CaptureScript.append(
+                    script,
+                    new CaptureScript.Head(CaptureScript.COPY, new byte[0], new int[0]),
+                    List.of(opened.piece().bytes));
+            return;
+        }
+        OpenBlock block = opened.block().get();
+        int[] named = new int[opened.modules().size()];
+        List<byte[]> parts = new ArrayList<>();
+        int at = 0;
+        for (Lifted module : opened.modules()) {
+            Integer number = numbers.putIfAbsent(module.hash(), numbers.size() + 1);
+            named[parts.size()] = number == null ? 0 : number;
+            parts.add(Arrays.copyOfRange(block.payload, at, module.span().offset()));
+            if (number == null) {
+                newModules.add(block.bytesOf(module.span()));
+                newModuleBytes += module.span().size();
+            }
+            at = module.span().offset() + module.span().size();
+        }
+        parts.add(Arrays.copyOfRange(block.payload, at, block.payload.length));
+        CaptureScript.append(script, new CaptureScript.Head(block.type, block.fixed, named), parts);
+    }
 
     private void endChunk() throws IOException {
         List<byte[]> modules = List.copyOf(newModules);
@@ -129,9 +133,12 @@ CaptureScript.append(script, new CaptureScript.Head(block.type, block.fixed, nam
                 && size <= DenseSpirv.MAX_BYTES
                 && allModuleBytes <= DENSE_BYTES
                 && modules.stream().allMatch(DenseSpirv::accepts);
-boolean denseScript = steps.length <= ScriptModel.MAX_BYTES && allScriptBytes <= DENSE_BYTES;
-chunks.submit((dense || denseScript ? PackedCapture.DENSE_MEMORY : 0) + 4L * (size + steps.length), () -> new Chunk(
-dense ? new Section(true, size, DenseSpirv.encode(modules)) : fast(modules), denseScript ? smallest(steps) : Section.compress(steps, QUICK_LEVEL)));
+        boolean denseScript = steps.length <= ScriptModel.MAX_BYTES && allScriptBytes <= DENSE_BYTES;
+        chunks.submit(
+                (dense || denseScript ? PackedCapture.DENSE_MEMORY : 0) + 4L * (size + steps.length),
+                () -> new Chunk(
+                        dense ? new Section(true, size, DenseSpirv.encode(modules)) : fast(modules),
+                        denseScript ? smallest(steps) : Section.compress(steps, QUICK_LEVEL)));
         script.reset();
         newModules.clear();
         newModuleBytes = 0;

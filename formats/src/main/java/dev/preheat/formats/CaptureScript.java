@@ -49,7 +49,8 @@ final class CaptureScript {
         }
 
         byte[] toBytes() {
-            ByteBuffer item = ByteBuffer.allocate(fixed.length + modules.length * Integer.BYTES + TAIL_BYTES).order(LITTLE_ENDIAN);
+            ByteBuffer item = ByteBuffer.allocate(fixed.length + modules.length * Integer.BYTES + TAIL_BYTES)
+                    .order(LITTLE_ENDIAN);
             item.put(fixed).asIntBuffer().put(modules).put(type).put(modules.length);
             return item.array();
         }

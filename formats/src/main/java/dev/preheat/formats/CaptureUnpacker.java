@@ -51,11 +51,15 @@ final class CaptureUnpacker implements AutoCloseable {
 
     private void read(DataInputStream source) throws IOException {
         try (OrderedWork<Chunk> chunks = new OrderedWork<>(this::play)) {
-while (source.readUnsignedByte() != PackedCapture.END) {
-Section modules = Section.read(source);
-Section script = Section.read(source);
-chunks.submit((modules.dense || script.dense ? PackedCapture.DENSE_MEMORY : 0) + 8L * modules.size + 2L * script.size, () -> decode(modules, script));
-}
+            while (source.readUnsignedByte() != PackedCapture.END) {
+                Section modules = Section.read(source);
+                Section script = Section.read(source);
+                chunks.submit(
+                        (modules.dense || script.dense ? PackedCapture.DENSE_MEMORY : 0)
+                                + 8L * modules.size
+                                + 2L * script.size,
+                        () -> decode(modules, script));
+            }
             chunks.finish();
         }
         pieces.finish();
@@ -67,8 +71,9 @@ chunks.submit((modules.dense || script.dense ? PackedCapture.DENSE_MEMORY : 0) +
     }
 
     private static Chunk decode(Section modules, Section script) throws IOException {
-        return new Chunk(modules.dense ? DenseSpirv.decode(modules.coded, modules.size) : fastModules(modules.expand()),
-            script.dense ? ByteBuffer.wrap(ScriptModel.decode(script.coded, script.size)) : script.expand());
+        return new Chunk(
+                modules.dense ? DenseSpirv.decode(modules.coded, modules.size) : fastModules(modules.expand()),
+                script.dense ? ByteBuffer.wrap(ScriptModel.decode(script.coded, script.size)) : script.expand());
     }
 
     private static List<byte[]> fastModules(ByteBuffer source) throws IOException {
@@ -88,8 +93,8 @@ chunks.submit((modules.dense || script.dense ? PackedCapture.DENSE_MEMORY : 0) +
         }
         ByteBuffer script = chunk.script();
         while (script.hasRemaining()) {
-CaptureScript.Head head = CaptureScript.Head.parse(Leb128.readBytes(script));
-if (head.type == CaptureScript.COPY) {
+            CaptureScript.Head head = CaptureScript.Head.parse(Leb128.readBytes(script));
+            if (head.type == CaptureScript.COPY) {
                 byte[] bytes = Leb128.readBytes(script);
                 pieces.add(() -> bytes, bytes.length);
             } else {
@@ -99,10 +104,10 @@ if (head.type == CaptureScript.COPY) {
         }
     }
 
-private OpenBlock readBlock(CaptureScript.Head head, ByteBuffer script) throws IOException {
+    private OpenBlock readBlock(CaptureScript.Head head, ByteBuffer script) throws IOException {
         ByteArrayOutputStream payload = new ByteArrayOutputStream();
         payload.write(Leb128.readBytes(script));
-for (int number : head.modules) {
+        for (int number : head.modules) {
             payload.write(spool.get(number == 0 ? ++newestModule : number));
             payload.write(Leb128.readBytes(script));
             if (payload.size() > CapturePiece.MAX_BYTES) {

@@ -64,7 +64,7 @@ final class PackedCapture {
         final byte[] coded;
 
         Section(boolean dense, int size, byte[] coded) {
-this.dense = dense;
+            this.dense = dense;
             this.size = size;
             this.coded = coded;
         }
@@ -74,7 +74,7 @@ this.dense = dense;
         }
 
         static Section read(DataInputStream source) throws IOException {
-boolean dense = !source.readBoolean();
+            boolean dense = !source.readBoolean();
             int size = source.readInt();
             int codedSize = source.readInt();
             if (size < 0 || size > MAX_SECTION_BYTES || codedSize < 0 || codedSize > MAX_SECTION_BYTES) {
@@ -88,7 +88,7 @@ boolean dense = !source.readBoolean();
         }
 
         void write(DataOutputStream sink) throws IOException {
-sink.writeBoolean(!dense);
+            sink.writeBoolean(!dense);
             sink.writeInt(size);
             sink.writeInt(coded.length);
             sink.write(coded);

@@ -91,11 +91,15 @@ final class ScriptModel {
             throw new BadDataException("its script is damaged");
         }
         prefix = kind == HEAD ? prefix : mix(topic, length);
-        ByteBuffer words = ByteBuffer.wrap(Arrays.copyOf(wanted, length + Integer.BYTES - 1)).order(LITTLE_ENDIAN);
+        ByteBuffer words = ByteBuffer.wrap(Arrays.copyOf(wanted, length + Integer.BYTES - 1))
+                .order(LITTLE_ENDIAN);
         for (int at = 0; at < length && !coder.isExhausted(); at += Integer.BYTES) {
             int index = at / Integer.BYTES;
             // A head's first word says which call the rest belongs to.
-            int column = mix(kind == HEAD && index > 0 ? words.getInt(0) : topic, kind, Math.min(index, LAST_COLUMN + index % 4));
+            int column = mix(
+                    kind == HEAD && index > 0 ? words.getInt(0) : topic,
+                    kind,
+                    Math.min(index, LAST_COLUMN + index % 4));
             words.putInt(at, codeWord(index < LAST_COLUMN ? kind : MEMORY, column, words.getInt(at)));
         }
         return Arrays.copyOf(words.array(), length);
@@ -135,7 +139,12 @@ final class ScriptModel {
         int word = 0;
         for (int place = Integer.BYTES - 1; place >= 0; place--) {
             int shift = place * Byte.SIZE;
-            int next = speller.codeByte(place, wanted >>> shift, mix(column, likeness(word, above, shift)), likeness(word, one, shift), word);
+            int next = speller.codeByte(
+                    place,
+                    wanted >>> shift,
+                    mix(column, likeness(word, above, shift)),
+                    likeness(word, one, shift),
+                    word);
             word = word << Byte.SIZE | next;
         }
         return word;
