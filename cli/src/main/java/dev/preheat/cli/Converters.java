@@ -1,5 +1,6 @@
 package dev.preheat.cli;
 
+import dev.preheat.store.Hash;
 import dev.preheat.store.Signer;
 import dev.preheat.store.Target;
 import java.util.function.Function;
@@ -19,6 +20,13 @@ final class Converters {
         @Override
         public Signer convert(String text) {
             return parse(text, Signer::new);
+        }
+    }
+
+    static final class ToHash implements ITypeConverter<Hash> {
+        @Override
+        public Hash convert(String text) {
+            return parse(text, Hash::parse);
         }
     }
 

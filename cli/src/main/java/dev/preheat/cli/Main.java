@@ -28,8 +28,12 @@ public final class Main {
         commands.put("warm", WarmCommand.class);
         commands.put("push", PushCommand.class);
         commands.put("pull", PullCommand.class);
+        commands.put("follow", FollowCommand.class);
+        commands.put("put", PutCommand.class);
+        commands.put("get", GetCommand.class);
         commands.put("trust", TrustCommand.class);
         commands.put("serve", ServeCommand.class);
+        commands.put("admin", AdminCommand.class);
         commands.put("import", ImportCommand.class);
         commands.put("export", ExportCommand.class);
         commands.put("gfxr", GfxrCommand.class);

@@ -4,6 +4,8 @@ import com.github.luben.zstd.ZstdInputStream;
 import dev.preheat.client.wire.Connection;
 import dev.preheat.client.wire.Protocol;
 import dev.preheat.client.wire.Refusal;
+import dev.preheat.spirv.InvalidShaderException;
+import dev.preheat.spirv.SpirvModule;
 import dev.preheat.store.BadDataException;
 import dev.preheat.store.Blob;
 import dev.preheat.store.Channel;
@@ -48,7 +50,19 @@ final class Delivery {
         if (heldBytes > MAX_HELD_BYTES) {
             throw new BadDataException("the hub's entries are past the limit of 256 MiB at a time");
         }
+        if (blob.kind() == Blob.Kind.SPIRV) {
+            requireSoundModule(blob);
+        }
         held.put(blob.hash(), blob);
+    }
+
+    /** Khronos's validator is native code, so it sees a stranger's module only later, in the confined worker. */
+    private static void requireSoundModule(Blob module) throws BadDataException {
+        try {
+            SpirvModule.parse(module.bytes());
+        } catch (InvalidShaderException e) {
+            throw new BadDataException("the hub sent module " + module.hash().abbreviated() + ": " + e.getMessage(), e);
+        }
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.preheat.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.preheat.client.wire.Connection;
+import dev.preheat.client.wire.Refusal;
 import dev.preheat.store.BadDataException;
 import dev.preheat.store.Hash;
 import dev.preheat.store.Home;
@@ -47,15 +48,13 @@ final class Downloads {
             } catch (NoSuchFileException _) {
                 deleteAbandoned();
             }
-            try {
-                complete(path, file, limit, traffic);
-            } catch (IOException e) {
-                if (!(e instanceof BadDataException) && Files.size(file) > 0) {
-                    Files.move(file, waiting, StandardCopyOption.ATOMIC_MOVE);
-                }
-                throw e;
-            }
+            complete(path, file, limit, traffic);
             return reader.read(file);
+        } catch (IOException e) {
+            if (!(e instanceof BadDataException || e instanceof Refusal) && Files.size(file) > 0) {
+                Files.move(file, waiting, StandardCopyOption.ATOMIC_MOVE);
+            }
+            throw e;
         } finally {
             Files.deleteIfExists(file);
         }

@@ -27,6 +27,8 @@ final class Pull {
     /** Below this size, finding out what is missing costs about as much as fetching everything. */
     private static final int FEW_POSITIONS = 16;
 
+    private static final int SAMPLE_POSITIONS = 256;
+
     private final Link link;
     private final Channel channel;
     private final String path;
@@ -64,8 +66,8 @@ final class Pull {
 
     private void pullOnce() throws IOException {
         Set<Signer> trusted = link.keyring().trusted();
-        Messages.Index index = fetchIndex(trusted);
         link.bookmarks().rewindIfEmpty(channel, trusted);
+        Messages.Index index = fetchIndex(trusted);
         if (!Protocol.isDriver(channel.target())) {
             pullLog(index);
         }
@@ -81,9 +83,7 @@ final class Pull {
     }
 
     private Messages.Index fetchIndex(Set<Signer> trusted) throws IOException {
-        String query = trusted.isEmpty()
-                ? ""
-                : trusted.stream().map(Signer::hex).collect(Collectors.joining(",", "?signers=", ""));
+        String query = "?after=" + position.get() + "&signers=" + trusted.stream().map(Signer::hex).collect(Collectors.joining(","));
         // Read first: another process may see a newer index while this one's is on its way.
         Bookmarks.Mark revision = link.bookmarks().revision(channel);
         long newest = revision.get();
@@ -97,22 +97,48 @@ final class Pull {
     }
 
     private void pullLog(Messages.Index index) throws IOException {
-        boolean newcomer = link.store().revision(channel) == 0;
-        for (long done = position.get(); done < index.head(); ) {
-            done = pullSegment(index, done + 1, index.head(), newcomer);
+        long done = position.get();
+        // A newcomer need not look before fetching.
+        boolean lacksAll = link.store().revision(channel) == 0;
+        for (Messages.PackFile pack : index.packs()) {
+            if (pack.last() > done && isWorthFetching(index, pack, done, lacksAll)) {
+                pullSegments(index, done, pack.first() - 1, lacksAll);
+                store(link.downloads().fetch(path + "/packs/" + pack.hash(), PackContent.MAX_BYTES, traffic, file -> PackContent.read(file, pack)), index.stateOnly());
+                done = pack.last();
+            }
+        }
+        pullSegments(index, done, index.head(), lacksAll);
+    }
+
+    /** Whether a whole pack is fewer bytes than the part of it that is missing here would be as segments. */
+    private boolean isWorthFetching(Messages.Index index, Messages.PackFile pack, long done, boolean lacksAll) throws IOException {
+        long first = Math.max(done + 1, pack.first());
+        double loose = (double) pack.segmentBytes() * (pack.last() - first + 1) / (pack.last() - pack.first() + 1);
+        if (!lacksAll && loose > pack.bytes()) {
+            // The start of the run stands for the rest.
+            long last = Math.min(pack.last(), first + SAMPLE_POSITIONS);
+            Segment sample = fetchSegment(path + Protocol.segmentPath(index.edition(), first, last) + "?blobs=false", first, last);
+            loose *= (countMissing(sample) + 1.0) / (sample.entries().size() + 1);
+        }
+        return loose > pack.bytes();
+    }
+
+    private void pullSegments(Messages.Index index, long after, long last, boolean lacksAll) throws IOException {
+        for (long done = after; done < last; ) {
+            done = store(fetchMissing(index, done + 1, last, lacksAll), index.stateOnly());
         }
     }
 
-    /** Returns the last position that it covered. */
-    private long pullSegment(Messages.Index index, long first, long last, boolean newcomer) throws IOException {
+    /** The next segment, or only its entries if some of them are here already. */
+    private Segment fetchMissing(Messages.Index index, long first, long last, boolean lacksAll) throws IOException {
         String range = path + Protocol.segmentPath(index.edition(), first, last);
-        if (!newcomer && last - first >= FEW_POSITIONS) {
+        if (!lacksAll && last - first >= FEW_POSITIONS) {
             Segment listing = fetchSegment(range + "?blobs=false", first, last);
             if (countMissing(listing) < listing.entries().size()) {
-                return store(listing, index.stateOnly());
+                return listing;
             }
         }
-        return store(fetchSegment(range, first, last), index.stateOnly());
+        return fetchSegment(range, first, last);
     }
 
     private Segment fetchSegment(String range, long first, long last) throws IOException {

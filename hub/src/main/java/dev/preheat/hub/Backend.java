@@ -49,20 +49,29 @@ record Backend(Database database, ObjectStore objects, Rules rules, Path scratch
     }
 
     /**
-     * Stores an object that a transaction will then {@link #keep}. It is listed first, with an expiry, so whenever the
-     * hub dies the object is either in use or due to be swept.
+     * Stores an object, then runs the transaction that names it, which returns whether the object is in use. It is listed
+     * with an expiry before it is written, so whenever the hub dies it is either in use or due to be swept.
      */
-    void stage(String name, Spool content) throws IOException {
-        database.change(handle -> handle.execute("""
-                INSERT INTO objects VALUES (?, ?) ON CONFLICT (name)
-                DO UPDATE SET expires_at = CASE WHEN objects.expires_at IS NULL THEN NULL ELSE excluded.expires_at END""", name, now() + Schedule.UNCLAIMED.toMillis()));
+    void publish(String name, Spool content, org.jdbi.v3.core.HandleCallback<Boolean, IOException> commit) throws IOException {
+        list(name, now() + Schedule.UNCLAIMED.toMillis());
         objects.put(name, content);
+        try {
+            database.change(handle -> {
+                if (commit.withHandle(handle) && handle.execute("UPDATE objects SET expires_at = NULL WHERE name = ?", name) == 0) {
+                    throw new Refusal(Refusal.GONE, "the channel has just been purged");
+                }
+            });
+        } catch (Refusal e) {
+            // A takedown may have swept the name before the object was there.
+            list(name, now());
+            throw e;
+        }
     }
 
-    static void keep(Handle handle, String name) throws Refusal {
-        if (handle.execute("UPDATE objects SET expires_at = NULL WHERE name = ?", name) == 0) {
-            throw new Refusal(Refusal.GONE, "the channel has just been purged");
-        }
+    private void list(String name, long expiresAt) throws IOException {
+        database.change(handle -> handle.execute("""
+                INSERT INTO objects VALUES (?, ?) ON CONFLICT (name)
+                DO UPDATE SET expires_at = CASE WHEN objects.expires_at IS NULL THEN NULL ELSE excluded.expires_at END""", name, expiresAt));
     }
 
     static void retire(Handle handle, String name, long expiresAt) {

@@ -22,10 +22,10 @@ record ChannelRow(
         long changedAt,
         long packed,
         long reviewAt,
-        long lease,
+        
         Optional<Hash> ranking) {
     static final String COLUMNS =
-            "id, slug, target, title, revision, edition, head, last_report, last_values_report, changed_at, packed, review_at, lease, ranking";
+            "id, slug, target, title, revision, edition, head, last_report, last_values_report, changed_at, packed, review_at, ranking";
 
     static ChannelRow read(ResultSet row) throws SQLException {
         return new ChannelRow(
@@ -40,7 +40,7 @@ record ChannelRow(
                 row.getLong("changed_at"),
                 row.getLong("packed"),
                 row.getLong("review_at"),
-                row.getLong("lease"),
+                
                 Optional.ofNullable(row.getBytes("ranking")).map(Hash::fromBytes));
     }
 

@@ -26,6 +26,7 @@ final class Commit {
     private final Sender sender;
     private final long now;
     private long head;
+    private long size;
     private long bytes;
     private int newEntries;
 
@@ -130,6 +131,7 @@ final class Commit {
                         now,
                         content.data);
                 bytes += before == null ? content.data.length : 0;
+ size += before == null ? content.size : 0;
                 if (step.role() != Role.PRIVATE) {
                     log.add(
                             channel.id(),
@@ -175,10 +177,7 @@ final class Commit {
                     changed_at = ?, review_at = ?, unpacked_since = CASE WHEN head = packed THEN ? ELSE unpacked_since END
                 WHERE id = ?""",
                 report.channel().title().id(),
-                head,
-                added,
-                bytes,
-                lastReport,
+                head, added, size, lastReport,
                 lastValuesReport,
                 now,
                 Math.min(channel.reviewAt(), now + Schedule.REVIEW_AFTER_CHANGE.toMillis()),

@@ -162,6 +162,24 @@ final class Database implements AutoCloseable {
         });
     }
 
+    /** Reads one moment of the database, and holds up no writer. */
+    void snapshot(HandleConsumer<IOException> work) throws IOException {
+        read(handle -> {
+            if (isPostgres()) {
+                handle.useTransaction(org.jdbi.v3.core.transaction.TransactionIsolationLevel.REPEATABLE_READ, work);
+                return true;
+            }
+            // The driver's own transactions are set to take the write lock.
+            handle.execute("BEGIN DEFERRED");
+            try {
+                work.useHandle(handle);
+                return true;
+            } finally {
+                handle.execute("ROLLBACK");
+            }
+        });
+    }
+
     /** Empties SQLite's write-ahead log, which holds old copies of deleted rows. */
     void scrub() throws IOException {
         if (!isPostgres()) {

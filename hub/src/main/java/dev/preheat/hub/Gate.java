@@ -71,6 +71,9 @@ final class Gate {
                     Refusal.TOO_MANY,
                     "this address is past its limit of " + limits.requestsPerSecond() + " requests a second");
         }
+    }
+
+    void admitReader(Context context) throws IOException {
         if (rules.access() == Access.CLOSED) {
             rules.requireWriter(identify(context));
         }

@@ -10,7 +10,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -30,6 +32,7 @@ public final class Hub implements AutoCloseable {
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         private Optional<URI> origin = Optional.empty();
         private boolean behindProxy;
+        private boolean background = true;
         private InstantSource clock = InstantSource.system();
 
         private Builder(Home home) {
@@ -61,10 +64,15 @@ public final class Hub implements AutoCloseable {
             return this;
         }
 
-        /** Runs no background work but what {@link Hub#step} does, and by this clock. */
-        Builder stepped(InstantSource clock) {
+        Builder clock(InstantSource clock) {
             this.clock = clock;
             return this;
+        }
+
+        /** Runs no background work but what {@link Hub#step} does, and by this clock. */
+        Builder stepped(InstantSource clock) {
+            this.background = false;
+            return clock(clock);
         }
 
         /** Returns when the hub is ready. */
@@ -73,38 +81,86 @@ public final class Hub implements AutoCloseable {
         }
     }
 
+    private static final Duration INSPECTION_PATIENCE = Duration.ofSeconds(30);
+
+    /** Last opened, first closed. */
     private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    private final List<Worker.Step> steps = new ArrayList<>();
+    private final Builder options;
+    private final Limits limits;
     private final Backend backend;
     private final URI url;
 
     private Hub(Builder options, Limits limits) throws IOException {
+        this.options = options;
+        this.limits = limits;
         backend = Backend.open(options.storage, options.clock);
         closers.push(backend::close);
-        Inspector inspector = new Inspector(InspectorProcess.class, Duration.ofSeconds(30));
+        try {
+            String host = options.address.getAddress().getHostAddress();
+            url = URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + assemble());
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Returns the port. */
+    private int assemble() throws IOException {
+        Inspector inspector = new Inspector(InspectorProcess.class, INSPECTION_PATIENCE);
         closers.push(inspector::close);
         Topics topics = Topics.start(backend);
+        closers.push(topics::close);
         closers.push(Notifications.listen(backend.database(), topics::wake)::close);
         Quotas quotas = new Quotas(limits);
         Intake intake = new Intake(backend, inspector, quotas, topics::wake);
         LargeBlobs largeBlobs = new LargeBlobs(backend, quotas);
+        Bulletins bulletins = new Bulletins(backend, limits.bulletinInterval());
         Gate gate = new Gate(backend.rules(), limits, options.behindProxy);
         Exchanges exchanges = new Exchanges(backend, gate, limits.patience());
-        try {
-            Server server = Server.start(options.address, backend, gate, limits, config -> {
-                new ReadRoutes(backend, exchanges).register(config.routes);
-                new BlobRoutes(backend, exchanges).register(config.routes);
-                new WriteRoutes(backend, exchanges, gate, intake, largeBlobs, options.origin).register(config.routes);
-                new EventRoutes(backend, gate, topics).register(config.routes);
-            });
-            closers.push(server::close);
-            closers.push(topics::close);
-            String host = options.address.getAddress().getHostAddress();
-            url = URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
-        } catch (IOException e) {
-            topics.close();
-            close();
-            throw e;
+        Server server = Server.start(options.address, backend, gate, limits, config -> {
+            new ReadRoutes(backend, exchanges).register(config.routes);
+            new BlobRoutes(backend, exchanges).register(config.routes);
+            new WriteRoutes(backend, exchanges, gate, intake, largeBlobs, options.origin).register(config.routes);
+            new EventRoutes(backend, gate, topics).register(config.routes);
+            new PageRoutes(backend, options.behindProxy).register(config.routes, exchanges);
+            bulletins.register(config.routes, exchanges);
+            new Metrics(backend, topics).register(config);
+        });
+        closers.push(server::close);
+        Chores chores = new Chores(backend, limits);
+        repeat("packer", Duration.ofSeconds(2), chores::step);
+        repeat("publisher", Duration.ofSeconds(1), bulletins::publish);
+        repeat("sweeper", Duration.ofMinutes(1), chores::tidy);
+        options.origin.ifPresent(origin -> {
+            Mirror mirror = new Mirror(origin, backend, intake, largeBlobs, new Decisions(backend, limits));
+            closers.push(mirror::close);
+            repeat("mirror", Duration.ofSeconds(5), mirror::step);
+        });
+        return server.port();
+    }
+
+    private void repeat(String name, Duration pause, Worker.Step step) {
+        steps.add(step);
+        if (options.background) {
+            closers.push(new Worker(name, pause, step)::close);
         }
+    }
+
+    /** Does all the background work that is due, on the calling thread. */
+    void step() throws IOException {
+        for (Worker.Step step : steps) {
+            boolean more = true;
+            while (more) {
+                more = step.run();
+            }
+        }
+    }
+
+    /** An operator who shares this node's connections and clock. It must not be closed. */
+    Operator operator() {
+        return new Operator(backend, limits);
     }
 
     /** Starts a hub on a free port of loopback, with its data in a home. */

@@ -6,9 +6,7 @@ import dev.preheat.store.Hash;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +24,7 @@ import java.util.concurrent.TimeUnit;
  * hub one process and its sender one entry.
  */
 final class Inspector implements AutoCloseable {
-    private static final int MEMORY_KIB = 1 << 20;
-
-    private final List<String> command;
+    private final Class<?> program;
     private final Duration patience;
     private final Semaphore turns =
             new Semaphore(Math.min(8, Runtime.getRuntime().availableProcessors()), true);
@@ -38,21 +34,7 @@ final class Inspector implements AutoCloseable {
     /** Gives one job {@code patience} in all. */
     Inspector(Class<?> program, Duration patience) {
         this.patience = patience;
-        command = new ArrayList<>(
-                List.of("/bin/sh", "-c", "ulimit -c 0; ulimit -d " + MEMORY_KIB + "; exec \"$@\"", "inspector"));
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(
-                "-Xmx192m",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-XX:TieredStopAtLevel=1",
-                "-Xlog:disable",
-                "-XX:+DisplayVMOutputToStderr",
-                "-XX:+SuppressFatalErrorMessage"));
-        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
-        Optional.ofNullable(System.getProperty("org.lwjgl.librarypath"))
-                .ifPresent(path -> command.add("-Dorg.lwjgl.librarypath=" + path));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+        this.program = program;
     }
 
     /** The faults of some distinct blobs. It stops at one that is fatal. */
@@ -74,11 +56,7 @@ final class Inspector implements AutoCloseable {
     }
 
     private Process start() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-        // The hub's environment may hold its credentials.
-        builder.environment().clear();
-        builder.environment().put("LC_ALL", "C.UTF-8");
-        Process process = builder.start();
+        Process process = Jvm.start(program, 0, "-Xmx192m", "-XX:TieredStopAtLevel=1");
         running.add(process);
         if (process.getInputStream().read() != InspectorProcess.READY) {
             end(process);

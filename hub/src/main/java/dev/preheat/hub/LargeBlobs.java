@@ -39,30 +39,21 @@ final class LargeBlobs {
                 requireOpen(handle, address);
                 quotas.charge(handle, signer, status, sender, frame.size() + 4096);
             });
-            String name = address.object(hash, EXTENSION);
-            backend.stage(name, frame);
-            backend.database().change(handle -> {
-                ChannelRow channel = ChannelRow.lock(handle, address, backend.now());
-                requireOpen(handle, address);
-                if (handle.execute(
-                                "INSERT INTO blobs (channel, hash, role, depth, size, stored_at) VALUES (?, ?, ?, 0, ?, ?) ON CONFLICT DO NOTHING",
-                                channel.id(),
-                                hash,
-                                Role.PRIVATE.code,
-                                size,
-                                backend.now())
-                        == 1) {
-                    Backend.keep(handle, name);
-                    handle.execute(
-                            "UPDATE channels SET bytes = bytes + ?, review_at = ? WHERE id = ?",
-                            frame.size(),
-                            Math.min(channel.reviewAt(), backend.now() + Schedule.UNCLAIMED.toMillis()),
-                            channel.id());
-                }
-            });
+            backend.publish(address.object(hash, EXTENSION), frame, handle -> insert(handle, address, hash, size));
         } catch (com.github.luben.zstd.ZstdIOException e) {
             throw new BadDataException("the body is not zstd with a window of at most 8 MiB", e);
         }
+    }
+
+    /** Returns false if the channel has the blob already. */
+    private boolean insert(Handle handle, Address address, Hash hash, int size) throws Refusal {
+        ChannelRow channel = ChannelRow.lock(handle, address, backend.now());
+        requireOpen(handle, address);
+        if (handle.execute("INSERT INTO blobs (channel, hash, role, depth, size, stored_at) VALUES (?, ?, ?, 0, ?, ?) ON CONFLICT DO NOTHING", channel.id(), hash, Role.PRIVATE.code, size, backend.now()) == 0) {
+            return false;
+        }
+        handle.execute("UPDATE channels SET bytes = bytes + ?, review_at = ? WHERE id = ?", size, Math.min(channel.reviewAt(), backend.now() + Schedule.UNCLAIMED.toMillis()), channel.id());
+        return true;
     }
 
     private static void requireOpen(Handle handle, Address address) throws Refusal {

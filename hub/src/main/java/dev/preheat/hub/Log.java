@@ -36,29 +36,28 @@ final class Log {
 
     private Log() {}
 
-    /** The run from {@code first} that ends at {@code last}, or earlier when it has reached either limit. */
+    /**
+     * The run from {@code first} to {@code last}, or a shorter one if that is past either limit. It then ends with an
+     * entry where it can, since readers keep only the blobs that a run's entries lead to.
+     */
     static Run measure(Handle handle, long channel, long first, long last, long maxSize, int maxPositions) {
-        long size = 0;
-        long bytes = 0;
+        record Row(long position, int size, int bytes, boolean isEntry) {}
+        Run run = new Run(first, last, 0, 0);
+        Optional<Run> toLastEntry = Optional.empty();
         int positions = 0;
-        try (var rows = handle.select(
-                        "SELECT position, size, bytes FROM log WHERE channel = ? AND position BETWEEN ? AND ? ORDER BY position LIMIT ?",
-                        channel,
-                        first,
-                        last,
-                        maxPositions)
-                .map((row, _) -> new Run(first, row.getLong(1), row.getLong(2), row.getLong(3)))
+        try (var rows = handle.select("SELECT position, size, bytes, cost IS NOT NULL FROM log WHERE channel = ? AND position BETWEEN ? AND ? ORDER BY position LIMIT ?", channel, first, last, maxPositions)
+                .map((row, _) -> new Row(row.getLong(1), row.getInt(2), row.getInt(3), row.getBoolean(4)))
                 .iterator()) {
             while (rows.hasNext()) {
-                Run row = rows.next();
-                size += row.size();
-                bytes += row.bytes();
-                if (size >= maxSize || ++positions == maxPositions) {
-                    return new Run(first, row.last(), size, bytes);
+                Row row = rows.next();
+                run = new Run(first, row.position(), run.size() + row.size(), run.bytes() + row.bytes());
+                toLastEntry = row.isEntry() ? Optional.of(run) : toLastEntry;
+                if (run.size() >= maxSize || ++positions == maxPositions) {
+                    return toLastEntry.orElse(run);
                 }
             }
         }
-        return new Run(first, last, size, bytes);
+        return new Run(first, last, run.size(), run.bytes());
     }
 
     static Run measureSegment(Handle handle, long channel, long first, long last) {

@@ -10,6 +10,9 @@ final class Schedule {
     /** A channel is ranked this long after a report. */
     static final Duration REVIEW_AFTER_CHANGE = Duration.ofHours(1);
 
+    /** After this long with no report, a channel's young packs are joined. */
+    static final Duration QUIET = Duration.ofDays(1);
+
     /** A channel that nobody writes to is still looked at this often, so that its entries expire. */
     static final Duration REVIEW_WHEN_QUIET = Duration.ofDays(7);
 

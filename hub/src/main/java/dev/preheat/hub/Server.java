@@ -89,10 +89,13 @@ final class Server implements AutoCloseable {
     private static void admit(Context context, Backend backend, Gate gate) throws IOException {
         context.header(Protocol.KEY_HEADER, backend.rules().key().signer().hex())
                 .header("X-Content-Type-Options", "nosniff");
-        if (context.path().equals("/healthz") || context.path().equals("/metrics")) {
+        if (context.path().equals("/healthz")) {
             return;
         }
         gate.admit(context);
+        if (!context.path().equals("/metrics")) {
+            gate.admitReader(context);
+        }
         Matcher title = TITLE_PATH.matcher(context.path());
         if (title.find()) {
             backend.rules().requireServed(title.group(1));

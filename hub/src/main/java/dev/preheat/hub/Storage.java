@@ -59,7 +59,10 @@ public final class Storage {
     }
 
     ObjectStore openObjects() throws IOException {
-        return new FolderObjects(objects == null ? folder.resolve("objects") : Path.of(objects.getPath()));
+        if (objects != null && objects.getScheme().equals("s3")) {
+ return S3Objects.open(objects);
+}
+ return new FolderObjects(objects == null ? folder.resolve("objects") : Path.of(objects.getPath()));
     }
 
     /** For temporary files, which are unlinked as soon as they are open. */

@@ -1,6 +1,7 @@
 package dev.preheat.hub;
 
 import dev.preheat.client.HubClient;
+import dev.preheat.client.Pushed;
 import dev.preheat.store.Blob;
 import dev.preheat.store.Channel;
 import dev.preheat.store.Entry;
@@ -50,6 +51,17 @@ final class Player implements AutoCloseable {
             }
             return transaction.add(channel, new Entry(key, blobs.getLast().hash(), 1234), Origin.OWN);
         });
+    }
+
+    /** Finds the sample guest shaders {@code from} to just before {@code to}, and pushes. */
+    Pushed share(int from, int to) throws IOException {
+        store.write(_ -> {
+            for (int number = from; number < to; number++) {
+                find(Samples.GUEST, Samples.guest(number));
+            }
+            return to;
+        });
+        return client.push(Samples.GUEST);
     }
 
     List<Hash> keys(Channel channel) throws IOException {

@@ -16,7 +16,7 @@ public final class Messages {
      * @param revision rises with every change to the channel
      * @param edition changes when something is removed from the log, and with it the addresses of segments
      * @param head the log's last position
-     * @param packs they cover the log from its start, oldest first
+     * @param packs those that end after the position that was asked about, oldest first
      * @param ranking the hash of the ranking file, if there is one
      * @param reports for each key that was asked about, the number of its last report
      * @param otherValues how many values the keys that were not asked about have signed

@@ -19,6 +19,8 @@ CREATE TABLE keys (
     last_day BIGINT NOT NULL DEFAULT 0
 ) ${clustered};
 
+CREATE INDEX keys_by_status ON keys (status, signer);
+
 -- What a key or an address has uploaded on its last day.
 CREATE TABLE quotas (
     subject TEXT PRIMARY KEY,
@@ -45,7 +47,6 @@ CREATE TABLE channels (
     packed BIGINT NOT NULL DEFAULT 0,
     unpacked_since BIGINT NOT NULL DEFAULT 0,
     review_at BIGINT NOT NULL,
-    lease BIGINT NOT NULL DEFAULT 0,
     leased_until BIGINT NOT NULL DEFAULT 0,
     UNIQUE (slug, target)
 );

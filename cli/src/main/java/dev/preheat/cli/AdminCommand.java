@@ -1,0 +1,107 @@
+package dev.preheat.cli;
+
+import dev.preheat.hub.Access;
+import dev.preheat.hub.Operator;
+import dev.preheat.hub.Storage;
+import dev.preheat.store.Home;
+import dev.preheat.store.Signer;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Operate a hub: keys, titles, packing and backups. Run it where the hub's storage is.")
+final class AdminCommand implements Callable<Integer> {
+    private enum Action {
+        SHOW, BAN, ALLOW, RESET, OPEN, READ_ONLY, CLOSE, TAKE_DOWN, STATE_ONLY, REINSTATE, PACK, COPY, RESTORED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    @Mixin
+    private CommonOptions options;
+
+    @Mixin
+    private StorageOptions storage;
+
+    @Mixin
+    private TitleOptions titles;
+
+    @Parameters(index = "0", paramLabel = "ACTION", description = {
+        "show: the hub's key and standing decisions",
+        "ban, allow, reset KEY: refuse a key, list it, or neither",
+        "open, read-only, close: let unlisted keys write, read, or neither",
+        "take-down, state-only, reinstate --title T: drop a title, drop its code, or take it again",
+        "pack: expire, rank and pack now",
+        "copy --to-home DIR: back up, or move to other storage",
+        "restored: tell clients that this is a backup"})
+    private Action action;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "KEY", converter = Converters.ToSigner.class, description = "A key, as 'preheat trust' prints it.")
+    private @Nullable Signer key;
+
+    @Option(names = "--to-home", paramLabel = "DIR", description = "The home of the copy.")
+    private @Nullable Path toHome;
+
+    @Option(names = "--to-db", paramLabel = "JDBC", description = "The copy's database, if not SQLite in its home.")
+    private @Nullable String toDatabase;
+
+    @Option(names = "--to-objects", paramLabel = "URL", description = "The copy's object store, if not a folder in its home.")
+    private @Nullable URI toObjects;
+
+    @Override
+    public Integer call() throws IOException {
+        try (Operator operator = Operator.open(options.home(), storage.get(options))) {
+            switch (action) {
+                case SHOW -> {}
+                case BAN -> operator.ban(key());
+                case ALLOW -> operator.allow(key());
+                case RESET -> operator.reset(key());
+                case OPEN -> operator.setAccess(Access.OPEN);
+                case READ_ONLY -> operator.setAccess(Access.READ_ONLY);
+                case CLOSE -> operator.setAccess(Access.CLOSED);
+                case TAKE_DOWN -> operator.takeDown(titles.get());
+                case STATE_ONLY -> operator.makeStateOnly(titles.get());
+                case REINSTATE -> operator.reinstate(titles.get());
+                case PACK -> operator.pack();
+                case COPY -> operator.copyTo(destination());
+                case RESTORED -> operator.markRestored();
+            }
+            Operator.Summary summary = operator.summary();
+            options.print(summary, describe(summary));
+            return 0;
+        }
+    }
+
+    private Signer key() {
+        return Optional.ofNullable(key).orElseThrow(() -> options.usageError("Name the key to " + action + "."));
+    }
+
+    private Storage destination() {
+        Path folder = Optional.ofNullable(toHome).orElseThrow(() -> options.usageError("Name the copy's home with --to-home."));
+        return StorageOptions.storage(options, new Home(folder), toDatabase, toObjects);
+    }
+
+    private static String describe(Operator.Summary summary) {
+        StringJoiner text = new StringJoiner("\n");
+        text.add("Hub key     " + summary.key());
+        text.add("Access      " + summary.access().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        text.add("Holds       " + summary.entries() + " entries in " + summary.channels() + " channels");
+        summary.allowed().forEach(allowed -> text.add("Allowed     " + allowed));
+        summary.banned().forEach(banned -> text.add("Banned      " + banned));
+        summary.takenDown().forEach(title -> text.add("Taken down  " + title));
+        summary.stateOnly().forEach(title -> text.add("State-only  " + title));
+        return text.toString();
+    }
+}

@@ -1,0 +1,88 @@
+@import dev.preheat.hub.web.Chart
+@import dev.preheat.hub.web.Format
+@param dev.preheat.hub.web.Views.TitlePage page
+@template.layout(title = page.name() + " · Preheat", body = @`
+    <h1><bdi>${page.name()}</bdi></h1>
+    @if(page.stateOnly())
+        <p class="lede">State only: this hub keeps no code for this title. Your own copy of the game completes its records.</p>
+    @endif
+    <section>
+        <h2>Play with it</h2>
+        <pre><code id="command">preheat run ${page.options()} -- GAME</code></pre>
+    </section>
+    <div id="live" data-slug="${page.slug()}" data-targets="${page.liveTargets()}">
+        <dl class="figures">
+            <div><dt>Entries</dt><dd id="entries">${Format.count(page.entries())}</dd></div>
+            <div><dt>Content</dt><dd>${Format.bytes(page.bytes())}</dd></div>
+            <div><dt>Contributors</dt><dd>${Format.count(page.contributorCount())}</dd></div>
+        </dl>
+        <section>
+            <h2>Entries found over time</h2>
+            <div class="chart">
+                <div class="scale">
+                    <span>${Format.count(page.chart().top())}</span><span>${Format.count(page.chart().top() / 2)}</span><span>0</span>
+                </div>
+                <svg viewBox="0 0 ${Chart.WIDTH} ${Chart.HEIGHT}" preserveAspectRatio="none" role="img"
+                     aria-label="Entries found from ${page.chart().firstDate()} to ${page.chart().lastDate()}">
+                    <path class="grid" d="M0 0 H${Chart.WIDTH} M0 ${Chart.HEIGHT / 2} H${Chart.WIDTH} M0 ${Chart.HEIGHT} H${Chart.WIDTH}"/>
+                    <path class="area" d="${page.chart().area()}"/>
+                    <path class="line" d="${page.chart().line()}"/>
+                </svg>
+                <div class="dates"><span>${page.chart().firstDate()}</span><span>${page.chart().lastDate()}</span></div>
+            </div>
+        </section>
+        <section>
+            <h2>Targets</h2>
+            <table>
+                <thead>
+                <tr><th>Target</th><th>Entries</th><th>Size</th><th>Download</th><th class="wide">Last report</th></tr>
+                </thead>
+                <tbody>
+                @for(var target : page.targets())
+                    <tr>
+                        <td><code>${target.name()}</code></td>
+                        <td>${Format.count(target.entries())}</td>
+                        <td>${Format.bytes(target.bytes())}</td>
+                        <td>${target.download() == 0 ? "if trusted" : Format.bytes(target.download())}</td>
+                        <td class="wide quiet">${Format.ago(target.changed(), page.now())}</td>
+                    </tr>
+                @endfor
+                </tbody>
+            </table>
+        </section>
+        <div class="pair">
+            <section>
+                <h2 class="feed">Live feed</h2>
+                <ul id="feed">
+                    @for(var report : page.feed())
+                        <li>
+                            <span>
+                                <code title="${report.key()}">${report.key().substring(0, 8)}</code>
+                                @if(report.values() > 0)
+                                    signed ${Format.count(report.values(), "value", "values")}
+                                @elseif(report.newEntries() > 0)
+                                    found ${Format.count(report.newEntries(), "entry", "entries")}
+                                @else
+                                    confirmed entries
+                                @endif
+                                for ${report.target()}
+                            </span>
+                            <span class="quiet">${Format.ago(report.when(), page.now())}</span>
+                        </li>
+                    @endfor
+                </ul>
+            </section>
+            <section>
+                <h2>Top contributors</h2>
+                <ul>
+                    @for(var contributor : page.contributors())
+                        <li>
+                            <code title="${contributor.key()}">${contributor.key().substring(0, 12)}</code>
+                            <span>${Format.count(contributor.entries())}</span>
+                        </li>
+                    @endfor
+                </ul>
+            </section>
+        </div>
+    </div>
+`)
