@@ -21,7 +21,19 @@ import picocli.CommandLine.Parameters;
 @Command(description = "Operate a hub: keys, titles, packing and backups. Run it where the hub's storage is.")
 final class AdminCommand implements Callable<Integer> {
     private enum Action {
-        SHOW, BAN, ALLOW, RESET, OPEN, READ_ONLY, CLOSE, TAKE_DOWN, STATE_ONLY, REINSTATE, PACK, COPY, RESTORED;
+        SHOW,
+        BAN,
+        ALLOW,
+        RESET,
+        OPEN,
+        READ_ONLY,
+        CLOSE,
+        TAKE_DOWN,
+        STATE_ONLY,
+        REINSTATE,
+        PACK,
+        COPY,
+        RESTORED;
 
         @Override
         public String toString() {
@@ -38,17 +50,26 @@ final class AdminCommand implements Callable<Integer> {
     @Mixin
     private TitleOptions titles;
 
-    @Parameters(index = "0", paramLabel = "ACTION", description = {
-        "show: the hub's key and standing decisions",
-        "ban, allow, reset KEY: refuse a key, list it, or neither",
-        "open, read-only, close: let unlisted keys write, read, or neither",
-        "take-down, state-only, reinstate --title T: drop a title, drop its code, or take it again",
-        "pack: expire, rank and pack now",
-        "copy --to-home DIR: back up, or move to other storage",
-        "restored: tell clients that this is a backup"})
+    @Parameters(
+            index = "0",
+            paramLabel = "ACTION",
+            description = {
+                "show: the hub's key and standing decisions",
+                "ban, allow, reset KEY: refuse a key, list it, or neither",
+                "open, read-only, close: let unlisted keys write, read, or neither",
+                "take-down, state-only, reinstate --title T: drop a title, drop its code, or take it again",
+                "pack: expire, rank and pack now",
+                "copy --to-home DIR: back up, or move to other storage",
+                "restored: tell clients that this is a backup"
+            })
     private Action action;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "KEY", converter = Converters.ToSigner.class, description = "A key, as 'preheat trust' prints it.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "KEY",
+            converter = Converters.ToSigner.class,
+            description = "A key, as 'preheat trust' prints it.")
     private @Nullable Signer key;
 
     @Option(names = "--to-home", paramLabel = "DIR", description = "The home of the copy.")
@@ -57,7 +78,10 @@ final class AdminCommand implements Callable<Integer> {
     @Option(names = "--to-db", paramLabel = "JDBC", description = "The copy's database, if not SQLite in its home.")
     private @Nullable String toDatabase;
 
-    @Option(names = "--to-objects", paramLabel = "URL", description = "The copy's object store, if not a folder in its home.")
+    @Option(
+            names = "--to-objects",
+            paramLabel = "URL",
+            description = "The copy's object store, if not a folder in its home.")
     private @Nullable URI toObjects;
 
     @Override
@@ -89,14 +113,16 @@ final class AdminCommand implements Callable<Integer> {
     }
 
     private Storage destination() {
-        Path folder = Optional.ofNullable(toHome).orElseThrow(() -> options.usageError("Name the copy's home with --to-home."));
+        Path folder = Optional.ofNullable(toHome)
+                .orElseThrow(() -> options.usageError("Name the copy's home with --to-home."));
         return StorageOptions.storage(options, new Home(folder), toDatabase, toObjects);
     }
 
     private static String describe(Operator.Summary summary) {
         StringJoiner text = new StringJoiner("\n");
         text.add("Hub key     " + summary.key());
-        text.add("Access      " + summary.access().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        text.add("Access      "
+                + summary.access().name().toLowerCase(Locale.ROOT).replace('_', '-'));
         text.add("Holds       " + summary.entries() + " entries in " + summary.channels() + " channels");
         summary.allowed().forEach(allowed -> text.add("Allowed     " + allowed));
         summary.banned().forEach(banned -> text.add("Banned      " + banned));

@@ -32,10 +32,18 @@ final class GetCommand implements Callable<Integer> {
     @Option(names = "--key", paramLabel = "TEXT", description = "The key, as it was given to put.")
     private @Nullable String key;
 
-    @Option(names = "--hash", paramLabel = "HEX", converter = Converters.ToHash.class, description = "The key, as put printed it.")
+    @Option(
+            names = "--hash",
+            paramLabel = "HEX",
+            converter = Converters.ToHash.class,
+            description = "The key, as put printed it.")
     private @Nullable Hash hash;
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE", description = "Where to write the value.")
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "Where to write the value.")
     private Path output;
 
     @Override
@@ -48,7 +56,8 @@ final class GetCommand implements Callable<Integer> {
             Values map = ValueOptions.open(store, channel, options);
             pull(store, channel);
             Optional<byte[]> value = key == null ? map.find(requireNonNull(hash)) : map.get(key.getBytes(UTF_8));
-            long bytes = AtomicFile.write(output, value.orElseThrow(() -> new IOException(channel + ": no value for that key")));
+            long bytes = AtomicFile.write(
+                    output, value.orElseThrow(() -> new IOException(channel + ": no value for that key")));
             options.print(new Result(bytes), "Wrote " + output + " (" + Console.bytes(bytes) + ").");
             return 0;
         }

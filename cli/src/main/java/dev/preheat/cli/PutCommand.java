@@ -33,7 +33,10 @@ final class PutCommand implements Callable<Integer> {
     @Mixin
     private ValueOptions values;
 
-    @Option(names = "--key", paramLabel = "TEXT", description = "The key. With none, the file is its own key and everybody gets it.")
+    @Option(
+            names = "--key",
+            paramLabel = "TEXT",
+            description = "The key. With none, the file is its own key and everybody gets it.")
     private @Nullable String key;
 
     @Parameters(paramLabel = "FILE", description = "The value, or - for standard input.")
@@ -54,7 +57,12 @@ final class PutCommand implements Callable<Integer> {
                 }
             }
             pushed.warnings().forEach(Console::warn);
-            options.print(new Result(hash.toString(), value.length, url.isPresent() && pushed.warnings().isEmpty()), hash.toString());
+            options.print(
+                    new Result(
+                            hash.toString(),
+                            value.length,
+                            url.isPresent() && pushed.warnings().isEmpty()),
+                    hash.toString());
             return 0;
         }
     }

@@ -13,7 +13,12 @@ final class ValueOptions {
     @Mixin
     private TitleOptions titles;
 
-    @Option(names = "--target", required = true, paramLabel = "NAME", converter = Converters.ToTarget.class, description = "What the values are for, such as myemu-spirv-3.")
+    @Option(
+            names = "--target",
+            required = true,
+            paramLabel = "NAME",
+            converter = Converters.ToTarget.class,
+            description = "What the values are for, such as myemu-spirv-3.")
     private Target target;
 
     Channel channel() throws IOException {

@@ -1,5 +1,6 @@
 package dev.preheat.client;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStream;
 import dev.preheat.client.wire.Connection;
 import dev.preheat.client.wire.Protocol;
@@ -152,7 +153,7 @@ final class Delivery {
     private static Optional<Blob> inflate(Path file) throws IOException {
         try (InputStream bytes = new ZstdInputStream(new FileInputStream(file.toFile()))) {
             return Optional.of(Blob.of(bytes.readNBytes(Blob.MAX_BYTES)));
-        } catch (com.github.luben.zstd.ZstdIOException _) {
+        } catch (ZstdIOException _) {
             return Optional.empty();
         }
     }

@@ -83,7 +83,8 @@ final class Pull {
     }
 
     private Messages.Index fetchIndex(Set<Signer> trusted) throws IOException {
-        String query = "?after=" + position.get() + "&signers=" + trusted.stream().map(Signer::hex).collect(Collectors.joining(","));
+        String query = "?after=" + position.get() + "&signers="
+                + trusted.stream().map(Signer::hex).collect(Collectors.joining(","));
         // Read first: another process may see a newer index while this one's is on its way.
         Bookmarks.Mark revision = link.bookmarks().revision(channel);
         long newest = revision.get();
@@ -103,7 +104,14 @@ final class Pull {
         for (Messages.PackFile pack : index.packs()) {
             if (pack.last() > done && isWorthFetching(index, pack, done, lacksAll)) {
                 pullSegments(index, done, pack.first() - 1, lacksAll);
-                store(link.downloads().fetch(path + "/packs/" + pack.hash(), PackContent.MAX_BYTES, traffic, file -> PackContent.read(file, pack)), index.stateOnly());
+                store(
+                        link.downloads()
+                                .fetch(
+                                        path + "/packs/" + pack.hash(),
+                                        PackContent.MAX_BYTES,
+                                        traffic,
+                                        file -> PackContent.read(file, pack)),
+                        index.stateOnly());
                 done = pack.last();
             }
         }
@@ -111,13 +119,15 @@ final class Pull {
     }
 
     /** Whether a whole pack is fewer bytes than the part of it that is missing here would be as segments. */
-    private boolean isWorthFetching(Messages.Index index, Messages.PackFile pack, long done, boolean lacksAll) throws IOException {
+    private boolean isWorthFetching(Messages.Index index, Messages.PackFile pack, long done, boolean lacksAll)
+            throws IOException {
         long first = Math.max(done + 1, pack.first());
         double loose = (double) pack.segmentBytes() * (pack.last() - first + 1) / (pack.last() - pack.first() + 1);
         if (!lacksAll && loose > pack.bytes()) {
             // The start of the run stands for the rest.
             long last = Math.min(pack.last(), first + SAMPLE_POSITIONS);
-            Segment sample = fetchSegment(path + Protocol.segmentPath(index.edition(), first, last) + "?blobs=false", first, last);
+            Segment sample = fetchSegment(
+                    path + Protocol.segmentPath(index.edition(), first, last) + "?blobs=false", first, last);
             loose *= (countMissing(sample) + 1.0) / (sample.entries().size() + 1);
         }
         return loose > pack.bytes();

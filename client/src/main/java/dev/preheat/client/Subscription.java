@@ -9,7 +9,6 @@ import dev.preheat.store.BadDataException;
 import dev.preheat.store.Channel;
 import dev.preheat.store.Entry;
 import dev.preheat.store.Segment;
-import dev.preheat.store.Signer;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -61,6 +60,8 @@ public final class Subscription implements AutoCloseable {
                 if (!closed && retry.equals(FIRST_RETRY.multipliedBy(16))) {
                     LOG.warn("Cannot follow {}, and will keep trying: {}", channel, e.getMessage());
                 }
+            } catch (RuntimeException e) {
+                LOG.error("A listener of {} failed", channel, e);
             }
             try {
                 // The random part keeps a restarted hub's subscribers from all coming back at once.
@@ -96,7 +97,8 @@ public final class Subscription implements AutoCloseable {
             grow(Json.read(data, Messages.Growth.class));
         } else if (event.equals("values")
                 && !Collections.disjoint(
-                        List.of(Json.read(data, Signer[].class)), link.keyring().trusted())) {
+                        Json.read(data, Messages.Signed.class).signers(),
+                        link.keyring().trusted())) {
             receive(Pull::run);
         }
     }

@@ -60,7 +60,9 @@ public final class Values {
 
     /** Every key's hash, in the order in which to warm them. */
     public List<Hash> keys() throws IOException {
-        return Ranking.order(store, channel).stream().map(stored -> stored.entry().key()).toList();
+        return Ranking.order(store, channel).stream()
+                .map(stored -> stored.entry().key())
+                .toList();
     }
 
     private Hash store(Hash key, Blob blob) throws IOException {
@@ -72,6 +74,8 @@ public final class Values {
     }
 
     private Optional<byte[]> read(Optional<StoredEntry> stored) throws IOException {
-        return stored.isEmpty() ? Optional.empty() : store.find(stored.get().entry().blob()).map(Blob::bytes);
+        return stored.isEmpty()
+                ? Optional.empty()
+                : store.find(stored.get().entry().blob()).map(Blob::bytes);
     }
 }

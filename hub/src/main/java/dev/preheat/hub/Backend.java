@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 
 /** A hub's state, open: all that a node and an operator's command have in common. */
 record Backend(Database database, ObjectStore objects, Rules rules, Path scratch, InstantSource clock)
@@ -52,12 +53,13 @@ record Backend(Database database, ObjectStore objects, Rules rules, Path scratch
      * Stores an object, then runs the transaction that names it, which returns whether the object is in use. It is listed
      * with an expiry before it is written, so whenever the hub dies it is either in use or due to be swept.
      */
-    void publish(String name, Spool content, org.jdbi.v3.core.HandleCallback<Boolean, IOException> commit) throws IOException {
+    void publish(String name, Spool content, HandleCallback<Boolean, IOException> commit) throws IOException {
         list(name, now() + Schedule.UNCLAIMED.toMillis());
         objects.put(name, content);
         try {
             database.change(handle -> {
-                if (commit.withHandle(handle) && handle.execute("UPDATE objects SET expires_at = NULL WHERE name = ?", name) == 0) {
+                if (commit.withHandle(handle)
+                        && handle.execute("UPDATE objects SET expires_at = NULL WHERE name = ?", name) == 0) {
                     throw new Refusal(Refusal.GONE, "the channel has just been purged");
                 }
             });

@@ -61,19 +61,27 @@ final class Bulletins {
     /** Closes the current bulletin if its interval is over and it has anything. Of several nodes, one does it. */
     boolean publish() throws IOException {
         long last = backend.database().read(handle -> Rules.number(handle, "bulletin_at"));
-        return backend.now() - last >= interval.toMillis() && backend.database().write(handle -> {
-            if (handle.execute("UPDATE settings SET value = ? WHERE name = 'bulletin_at' AND value = ?", Long.toString(backend.now()), Long.toString(last)) == 0) {
-                return false;
-            }
-            long number = Rules.number(handle, "bulletin") + 1;
-            boolean any = handle.execute("UPDATE reports SET bulletin = ? WHERE bulletin = 0", number) > 0;
-            Rules.set(handle, "bulletin", any ? number : number - 1);
-            return any;
-        });
+        return backend.now() - last >= interval.toMillis()
+                && backend.database().write(handle -> {
+                    if (handle.execute(
+                                    "UPDATE settings SET value = ? WHERE name = 'bulletin_at' AND value = ?",
+                                    Long.toString(backend.now()),
+                                    Long.toString(last))
+                            == 0) {
+                        return false;
+                    }
+                    long number = Rules.number(handle, "bulletin") + 1;
+                    boolean any = handle.execute("UPDATE reports SET bulletin = ? WHERE bulletin = 0", number) > 0;
+                    Rules.set(handle, "bulletin", any ? number : number - 1);
+                    return any;
+                });
     }
 
     void register(RoutesConfig routes, Exchanges exchanges) {
-        routes.get(PATH, exchanges.bounded(context -> exchanges.signed(context, backend.database().read(Bulletins::index))));
+        routes.get(
+                PATH,
+                exchanges.bounded(
+                        context -> exchanges.signed(context, backend.database().read(Bulletins::index))));
         routes.get(PATH + "/{number}", exchanges.bounded(context -> {
             long number = Exchanges.parameter(context, "number", Long::parseLong);
             if (number < 1 || number > backend.database().read(handle -> Rules.number(handle, "bulletin"))) {
@@ -86,8 +94,18 @@ final class Bulletins {
     }
 
     static Messages.Bulletins index(Handle handle) {
-        Function<Policy, List<String>> titles = policy -> handle.select("SELECT slug FROM policies WHERE policy = ? ORDER BY slug", policy).mapTo(String.class).list();
-        return new Messages.Bulletins(Rules.number(handle, "epoch"), Rules.number(handle, "bulletin"), handle.select("SELECT signer FROM keys WHERE status = 'BANNED' ORDER BY signer").mapTo(Signer.class).list(), titles.apply(Policy.TAKEN_DOWN), titles.apply(Policy.STATE_ONLY));
+        Function<Policy, List<String>> titles =
+                policy -> handle.select("SELECT slug FROM policies WHERE policy = ? ORDER BY slug", policy)
+                        .mapTo(String.class)
+                        .list();
+        return new Messages.Bulletins(
+                Rules.number(handle, "epoch"),
+                Rules.number(handle, "bulletin"),
+                handle.select("SELECT signer FROM keys WHERE status = 'BANNED' ORDER BY signer")
+                        .mapTo(Signer.class)
+                        .list(),
+                titles.apply(Policy.TAKEN_DOWN),
+                titles.apply(Policy.STATE_ONLY));
     }
 
     private void write(long number, OutputStream sink) throws IOException {
@@ -103,25 +121,43 @@ final class Bulletins {
             }
         }
         signed.write(0);
-        sink.write(backend.rules().key().sign(Protocol.answer(PATH + "/" + number, Hash.fromBytes(digest.digest()))).getBytes(UTF_8));
+        sink.write(backend.rules()
+                .key()
+                .sign(Protocol.answer(PATH + "/" + number, Hash.fromBytes(digest.digest())))
+                .getBytes(UTF_8));
     }
 
     private List<Long> page(long number, long after) throws IOException {
-        return backend.database().read(handle -> handle.select("SELECT id FROM reports WHERE bulletin = ? AND id > ? ORDER BY id LIMIT ?", number, after, PAGE).mapTo(Long.class).list());
+        return backend.database()
+                .read(handle -> handle.select(
+                                "SELECT id FROM reports WHERE bulletin = ? AND id > ? ORDER BY id LIMIT ?",
+                                number,
+                                after,
+                                PAGE)
+                        .mapTo(Long.class)
+                        .list());
     }
 
     /** Blobs past one segment's worth, and those of signed values, are left for the mirror to fetch by hash. */
     private static boolean writeReport(Handle handle, long id, DataOutputStream sink) throws IOException {
         record Row(Encoded report, long channel, long receivedAt, long first, long last) {}
-        Optional<Row> found = handle.select("SELECT hash, size, data, channel, received_at, first_position, last_position FROM reports WHERE id = ?", id)
-                .map((row, _) -> new Row(Encoded.read(row), row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)))
+        Optional<Row> found = handle.select(
+                        "SELECT hash, size, data, channel, received_at, first_position, last_position FROM reports WHERE id = ?",
+                        id)
+                .map((row, _) ->
+                        new Row(Encoded.read(row), row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)))
                 .findOne();
         if (found.isPresent()) {
             Row row = found.get();
             sink.writeBoolean(true);
             sink.writeLong(row.receivedAt());
             sink.write(row.report().decode().bytes());
-            Log.write(handle, ChannelRow.where(handle, "id = ?", row.channel()).getFirst(), Log.measureSegment(handle, row.channel(), row.first(), row.last()), true, sink);
+            Log.write(
+                    handle,
+                    ChannelRow.where(handle, "id = ?", row.channel()).getFirst(),
+                    Log.measureSegment(handle, row.channel(), row.first(), row.last()),
+                    true,
+                    sink);
         }
         return found.isPresent();
     }
@@ -133,7 +169,9 @@ final class Bulletins {
         for (long left = bulletin.size() - SIGNATURE_BYTES; left > 0; left -= 1 << 16) {
             digest.update(whole.readNBytes((int) Math.min(left, 1 << 16)));
         }
-        if (!hub.signed(Protocol.answer(PATH + "/" + number, Hash.fromBytes(digest.digest())), new String(whole.readAllBytes(), UTF_8))) {
+        if (!hub.signed(
+                Protocol.answer(PATH + "/" + number, Hash.fromBytes(digest.digest())),
+                new String(whole.readAllBytes(), UTF_8))) {
             throw new BadDataException("bulletin " + number + " has a bad signature");
         }
         DataInputStream source = new DataInputStream(bulletin.open());

@@ -43,7 +43,9 @@ final class Census {
     Census(Handle handle, long channel, boolean stateOnly) {
         this.channel = channel;
         this.stateOnly = stateOnly;
-        lastId = handle.select("SELECT coalesce(max(id), 0) FROM blobs WHERE channel = ?", channel).mapTo(Long.class).one();
+        lastId = handle.select("SELECT coalesce(max(id), 0) FROM blobs WHERE channel = ?", channel)
+                .mapTo(Long.class)
+                .one();
         LongStream.Builder all = LongStream.builder();
         LongStream.Builder parents = LongStream.builder();
         forEach(handle, row -> {
@@ -55,7 +57,9 @@ final class Census {
         prefixes = all.build().sorted().toArray();
         needs = new byte[prefixes.length];
         leaves.set(0, prefixes.length);
-        parents.build().map(prefix -> Arrays.binarySearch(prefixes, prefix)).forEach(index -> leaves.clear((int) index));
+        parents.build()
+                .map(prefix -> Arrays.binarySearch(prefixes, prefix))
+                .forEach(index -> leaves.clear((int) index));
     }
 
     /** Visits the blobs that the channel had when the census began. The visitor may change the table. */
@@ -63,8 +67,18 @@ final class Census {
         byte[] after = new byte[0];
         List<Row> page;
         do {
-            page = handle.select("SELECT hash, role, depth > 0, data IS NOT NULL, stored_at FROM blobs WHERE channel = ? AND hash > ? AND id + 0 <= ? ORDER BY hash LIMIT ?", channel, after, lastId, PAGE)
-                    .map((row, _) -> new Row(Hash.fromBytes(row.getBytes(1)), Role.ofCode(row.getInt(2)), row.getBoolean(3), row.getBoolean(4), row.getLong(5)))
+            page = handle.select(
+                            "SELECT hash, role, depth > 0, data IS NOT NULL, stored_at FROM blobs WHERE channel = ? AND hash > ? AND id + 0 <= ? ORDER BY hash LIMIT ?",
+                            channel,
+                            after,
+                            lastId,
+                            PAGE)
+                    .map((row, _) -> new Row(
+                            Hash.fromBytes(row.getBytes(1)),
+                            Role.ofCode(row.getInt(2)),
+                            row.getBoolean(3),
+                            row.getBoolean(4),
+                            row.getLong(5)))
                     .list();
             page.forEach(visitor);
             after = page.isEmpty() ? after : page.getLast().hash().toBytes();
@@ -81,8 +95,12 @@ final class Census {
             if (index >= 0 ? needs[index] > role.code : !latecomers.add(next)) {
                 continue;
             }
-            Optional<Blob> blob = index >= 0 && leaves.get(index) && !stateOnly ? Optional.empty() : Blobs.load(handle, channel, next.getKey());
-            if (stateOnly && blob.filter(found -> Protocol.isState(found.kind(), found.bytes().length)).isEmpty()) {
+            Optional<Blob> blob = index >= 0 && leaves.get(index) && !stateOnly
+                    ? Optional.empty()
+                    : Blobs.load(handle, channel, next.getKey());
+            if (stateOnly
+                    && blob.filter(found -> Protocol.isState(found.kind(), found.bytes().length))
+                            .isEmpty()) {
                 continue;
             }
             if (index >= 0) {

@@ -22,7 +22,7 @@ record ChannelRow(
         long changedAt,
         long packed,
         long reviewAt,
-        
+
         Optional<Hash> ranking) {
     static final String COLUMNS =
             "id, slug, target, title, revision, edition, head, last_report, last_values_report, changed_at, packed, review_at, ranking";
@@ -40,7 +40,6 @@ record ChannelRow(
                 row.getLong("changed_at"),
                 row.getLong("packed"),
                 row.getLong("review_at"),
-                
                 Optional.ofNullable(row.getBytes("ranking")).map(Hash::fromBytes));
     }
 

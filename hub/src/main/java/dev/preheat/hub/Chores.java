@@ -11,15 +11,16 @@ import org.slf4j.LoggerFactory;
  */
 final class Chores {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
-    private static final String DUE = "leased_until <= ? AND (review_at <= ? OR (head > packed AND unpacked_since <= ?))";
+    private static final String DUE =
+            "leased_until <= ? AND (review_at <= ? OR (head > packed AND unpacked_since <= ?))";
 
     private final Backend backend;
     private final Packer packer;
     private final Review review;
 
-    Chores(Backend backend, Limits limits) {
+    Chores(Backend backend, Limits limits, int niceness) {
         this.backend = backend;
-        this.packer = new Packer(backend);
+        this.packer = new Packer(backend, niceness);
         this.review = new Review(backend, limits.expiry());
     }
 
@@ -28,11 +29,25 @@ final class Chores {
         long now = backend.now();
         long waited = now - Schedule.PACK_AFTER.toMillis();
         // Whichever has waited longest since its last turn goes first.
-        for (ChannelRow channel : backend.database().read(handle -> ChannelRow.where(handle, DUE + " ORDER BY leased_until LIMIT 8", now, now, waited))) {
+        for (ChannelRow channel : backend.database()
+                .read(handle -> ChannelRow.where(handle, DUE + " ORDER BY leased_until LIMIT 8", now, now, waited))) {
             long until = now + Schedule.LEASE.toMillis();
-            if (backend.database().write(handle -> handle.execute("UPDATE channels SET leased_until = ? WHERE id = ? AND " + DUE, until, channel.id(), now, now, waited)) == 1) {
+            if (backend.database()
+                            .write(handle -> handle.execute(
+                                    "UPDATE channels SET leased_until = ? WHERE id = ? AND " + DUE,
+                                    until,
+                                    channel.id(),
+                                    now,
+                                    now,
+                                    waited))
+                    == 1) {
                 work(channel.address());
-                backend.database().change(handle -> handle.execute("UPDATE channels SET leased_until = ? WHERE id = ? AND leased_until = ?", backend.now(), channel.id(), until));
+                backend.database()
+                        .change(handle -> handle.execute(
+                                "UPDATE channels SET leased_until = ? WHERE id = ? AND leased_until = ?",
+                                backend.now(),
+                                channel.id(),
+                                until));
                 return true;
             }
         }

@@ -131,7 +131,7 @@ final class Commit {
                         now,
                         content.data);
                 bytes += before == null ? content.data.length : 0;
- size += before == null ? content.size : 0;
+                size += before == null ? content.size : 0;
                 if (step.role() != Role.PRIVATE) {
                     log.add(
                             channel.id(),
@@ -177,7 +177,10 @@ final class Commit {
                     changed_at = ?, review_at = ?, unpacked_since = CASE WHEN head = packed THEN ? ELSE unpacked_since END
                 WHERE id = ?""",
                 report.channel().title().id(),
-                head, added, size, lastReport,
+                head,
+                added,
+                size,
+                lastReport,
                 lastValuesReport,
                 now,
                 Math.min(channel.reviewAt(), now + Schedule.REVIEW_AFTER_CHANGE.toMillis()),

@@ -11,7 +11,19 @@ import org.jdbi.v3.core.Handle;
 
 /** Copies a hub between any two kinds of storage: a backup, or a move from SQLite to PostgreSQL. */
 final class Copy {
-    private static final List<String> TABLES = List.of("settings", "policies", "keys", "channels", "blobs", "log", "reports", "contributors", "signed_values", "growth", "packs", "objects");
+    private static final List<String> TABLES = List.of(
+            "settings",
+            "policies",
+            "keys",
+            "channels",
+            "blobs",
+            "log",
+            "reports",
+            "contributors",
+            "signed_values",
+            "growth",
+            "packs",
+            "objects");
     private static final List<String> NUMBERED = List.of("channels", "blobs", "reports");
     private static final int BATCH_BYTES = 4 << 20;
 
@@ -25,24 +37,40 @@ final class Copy {
 
     /** The rows are committed last, so a copy that fails leaves the destination's database empty. */
     void run() throws IOException {
-        boolean same = source.rules().key().signer().equals(destination.rules().key().signer());
-        if (same || destination.database().read(handle -> handle.select("SELECT count(*) FROM channels").mapTo(Long.class).one()) > 0) {
+        boolean same =
+                source.rules().key().signer().equals(destination.rules().key().signer());
+        if (same
+                || destination
+                                .database()
+                                .read(handle -> handle.select("SELECT count(*) FROM channels")
+                                        .mapTo(Long.class)
+                                        .one())
+                        > 0) {
             throw new BadDataException("the destination already holds a hub");
         }
-        destination.database().change(to -> source.database().snapshot(from -> {
-            // Files first: one that is replaced meanwhile stays for only an hour.
-            for (String name : from.select("SELECT name FROM objects WHERE expires_at IS NULL").mapTo(String.class).list()) {
-                copyObject(name);
-            }
-            for (String table : TABLES) {
-                to.execute("DELETE FROM " + table);
-                copyTable(from, to, table);
-            }
-            to.execute("UPDATE channels SET leased_until = 0");
-            for (String table : destination.database().isPostgres() ? NUMBERED : List.<String>of()) {
-                to.select("SELECT setval(pg_get_serial_sequence(?, 'id'), (SELECT coalesce(max(id), 0) + 1 FROM " + table + "))", table).mapTo(Long.class).one();
-            }
-        }));
+        destination
+                .database()
+                .change(to -> source.database().snapshot(from -> {
+                    // Files first: one that is replaced meanwhile stays for only an hour.
+                    for (String name : from.select("SELECT name FROM objects WHERE expires_at IS NULL")
+                            .mapTo(String.class)
+                            .list()) {
+                        copyObject(name);
+                    }
+                    for (String table : TABLES) {
+                        to.execute("DELETE FROM " + table);
+                        copyTable(from, to, table);
+                    }
+                    to.execute("UPDATE channels SET leased_until = 0");
+                    for (String table : destination.database().isPostgres() ? NUMBERED : List.<String>of()) {
+                        to.select(
+                                        "SELECT setval(pg_get_serial_sequence(?, 'id'), (SELECT coalesce(max(id), 0) + 1 FROM "
+                                                + table + "))",
+                                        table)
+                                .mapTo(Long.class)
+                                .one();
+                    }
+                }));
     }
 
     private void copyObject(String name) throws IOException {
@@ -58,7 +86,8 @@ final class Copy {
             ResultSet rows = results.get();
             ResultSetMetaData columns = rows.getMetaData();
             String places = "?,".repeat(columns.getColumnCount() - 1) + "?";
-            try (PreparedStatement insert = to.getConnection().prepareStatement("INSERT INTO " + table + " VALUES (" + places + ")")) {
+            try (PreparedStatement insert =
+                    to.getConnection().prepareStatement("INSERT INTO " + table + " VALUES (" + places + ")")) {
                 long pending = 0;
                 while (rows.next()) {
                     for (int column = 1; column <= columns.getColumnCount(); column++) {

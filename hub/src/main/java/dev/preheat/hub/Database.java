@@ -20,6 +20,7 @@ import org.jdbi.v3.core.argument.AbstractArgumentFactory;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
 
 /** SQLite or PostgreSQL behind one dialect. A write is on disk when it returns. */
 final class Database implements AutoCloseable {
@@ -166,7 +167,7 @@ final class Database implements AutoCloseable {
     void snapshot(HandleConsumer<IOException> work) throws IOException {
         read(handle -> {
             if (isPostgres()) {
-                handle.useTransaction(org.jdbi.v3.core.transaction.TransactionIsolationLevel.REPEATABLE_READ, work);
+                handle.useTransaction(TransactionIsolationLevel.REPEATABLE_READ, work);
                 return true;
             }
             // The driver's own transactions are set to take the write lock.

@@ -22,12 +22,18 @@ final class Decisions {
     }
 
     void setStatus(Signer key, KeyStatus status) throws IOException {
-        backend.database().change(handle -> handle.execute("INSERT INTO keys (signer, status) VALUES (?, ?) ON CONFLICT (signer) DO UPDATE SET status = excluded.status", key, status));
+        backend.database()
+                .change(handle -> handle.execute(
+                        "INSERT INTO keys (signer, status) VALUES (?, ?) ON CONFLICT (signer) DO UPDATE SET status = excluded.status",
+                        key,
+                        status));
         backend.rules().refresh();
         if (status == KeyStatus.BANNED) {
             // A transaction of its own: an upload locks its channel and then its key, and this must not do the reverse.
             String touched = "id IN (SELECT channel FROM contributors WHERE signer = ?)";
-            backend.database().change(handle -> handle.execute("UPDATE channels SET review_at = ? WHERE " + touched, Review.ORDERED, key));
+            backend.database()
+                    .change(handle ->
+                            handle.execute("UPDATE channels SET review_at = ? WHERE " + touched, Review.ORDERED, key));
             review(touched, key);
         }
     }
@@ -35,9 +41,13 @@ final class Decisions {
     void setPolicy(String slug, Policy policy) throws IOException {
         backend.database().change(handle -> {
             if (policy == Policy.OPEN && Rules.policy(handle, slug) == Policy.STATE_ONLY) {
-                throw new BadDataException("a state-only title's records lack their code; take it down first, then reinstate it");
+                throw new BadDataException(
+                        "a state-only title's records lack their code; take it down first, then reinstate it");
             }
-            handle.execute("INSERT INTO policies VALUES (?, ?) ON CONFLICT (slug) DO UPDATE SET policy = excluded.policy", slug, policy);
+            handle.execute(
+                    "INSERT INTO policies VALUES (?, ?) ON CONFLICT (slug) DO UPDATE SET policy = excluded.policy",
+                    slug,
+                    policy);
             if (policy != Policy.OPEN) {
                 withdrawFiles(handle, slug);
             }
@@ -52,7 +62,10 @@ final class Decisions {
 
     /** Nothing waits for slow readers here. The new edition makes jobs and uploads that are under way start again. */
     private void withdrawFiles(Handle handle, String slug) {
-        handle.execute("UPDATE channels SET revision = revision + 1, edition = edition + 1, packed = 0, ranking = NULL, review_at = ? WHERE slug = ?", Review.ORDERED, slug);
+        handle.execute(
+                "UPDATE channels SET revision = revision + 1, edition = edition + 1, packed = 0, ranking = NULL, review_at = ? WHERE slug = ?",
+                Review.ORDERED,
+                slug);
         handle.execute("DELETE FROM packs WHERE channel IN (SELECT id FROM channels WHERE slug = ?)", slug);
         handle.execute("UPDATE objects SET expires_at = 0 WHERE substr(name, 1, 33) = ?", slug + "/");
     }

@@ -3,6 +3,9 @@ package dev.preheat.hub;
 import dev.preheat.store.Signer;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletOutputStream;
 import java.io.IOException;
 import java.util.Optional;
@@ -44,10 +47,13 @@ final class EventRoutes {
             topics.remove(address, subscriber);
             slot.close();
         });
+        // The server reuses a response for its connection's next request, and a late event must not land in that.
         context.contentType("text/event-stream")
+                .header("Connection", "close")
                 .header("Cache-Control", "no-store")
                 .header("X-Accel-Buffering", "no");
         context.future(() -> {
+            endTogether(context.req().getAsyncContext(), ended);
             try {
                 topics.add(address, subscriber);
                 context.res().flushBuffer();
@@ -55,7 +61,38 @@ final class EventRoutes {
             } catch (IOException _) {
                 subscriber.end();
             }
-            return ended;
+            // Never completed: Javalin would go on with a request that Jetty has recycled, and fail in a loop.
+            return new CompletableFuture<Void>();
+        });
+    }
+
+    /** Whichever of the request and the subscription ends first ends the other. */
+    private static void endTogether(AsyncContext request, CompletableFuture<Void> ended) {
+        request.addListener(new AsyncListener() {
+            @Override
+            public void onComplete(AsyncEvent event) {
+                ended.complete(null);
+            }
+
+            @Override
+            public void onError(AsyncEvent event) {
+                ended.complete(null);
+            }
+
+            @Override
+            public void onTimeout(AsyncEvent event) {
+                ended.complete(null);
+            }
+
+            @Override
+            public void onStartAsync(AsyncEvent event) {}
+        });
+        var _ = ended.thenRun(() -> {
+            try {
+                request.complete();
+            } catch (IllegalStateException _) {
+                // The request ended first.
+            }
         });
     }
 }

@@ -18,6 +18,9 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.HttpOutput;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.IO;
 
 /** Reads requests within their limits, and writes the kinds of answer that the routes share. */
 final class Exchanges {
@@ -52,17 +55,29 @@ final class Exchanges {
 
     /** Copies the request's body. */
     void receive(Context context, int limit, Spool body) throws IOException {
-        Refusal tooLarge = new Refusal(Refusal.TOO_LARGE, "the body is past the limit of " + limit + " bytes");
         if (context.req().getContentLengthLong() > limit) {
-            throw tooLarge;
+            throw tooLarge(limit);
         }
+        EndPoint socket = ServletContextRequest.getServletContextRequest(context.req())
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint();
+        long usualTimeout = socket.getIdleTimeout();
+        socket.setIdleTimeout(patience.toMillis());
+        try {
+            copy(context.req().getInputStream(), limit, body);
+        } finally {
+            socket.setIdleTimeout(usualTimeout);
+        }
+    }
+
+    private void copy(InputStream source, int limit, Spool body) throws IOException {
         long start = System.nanoTime();
-        InputStream source = context.req().getInputStream();
         byte[] buffer = new byte[16 << 10];
         for (int read = read(source, buffer); read >= 0; read = read(source, buffer)) {
             body.write(buffer, 0, read);
             if (body.size() > limit) {
-                throw tooLarge;
+                throw tooLarge(limit);
             }
             if (System.nanoTime() - start
                     > patience.plusSeconds(body.size() / SLOWEST_BYTES_PER_SECOND)
@@ -80,6 +95,10 @@ final class Exchanges {
                     ? tooSlow()
                     : new Refusal(Refusal.BAD_REQUEST, "the body is cut short");
         }
+    }
+
+    private static Refusal tooLarge(int limit) {
+        return new Refusal(Refusal.TOO_LARGE, "the body is past the limit of " + limit + " bytes");
     }
 
     private Refusal tooSlow() {
@@ -137,7 +156,7 @@ final class Exchanges {
             sink.sendContent(mapped.get().slice((int) span.start(), (int) span.length()));
         } else {
             try (InputStream content = objects.read(name, span.start())) {
-                org.eclipse.jetty.util.IO.copy(content, sink, span.length());
+                IO.copy(content, sink, span.length());
             }
         }
     }

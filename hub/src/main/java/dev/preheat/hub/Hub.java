@@ -33,6 +33,10 @@ public final class Hub implements AutoCloseable {
         private Optional<URI> origin = Optional.empty();
         private boolean behindProxy;
         private boolean background = true;
+
+        /** Requests come first, but a busy hub must still pack. */
+        private int packerNiceness = 10;
+
         private InstantSource clock = InstantSource.system();
 
         private Builder(Home home) {
@@ -64,8 +68,10 @@ public final class Hub implements AutoCloseable {
             return this;
         }
 
+        /** For tests, which wait for the packer and so do not let it yield. */
         Builder clock(InstantSource clock) {
             this.clock = clock;
+            this.packerNiceness = 0;
             return this;
         }
 
@@ -119,7 +125,7 @@ public final class Hub implements AutoCloseable {
         Bulletins bulletins = new Bulletins(backend, limits.bulletinInterval());
         Gate gate = new Gate(backend.rules(), limits, options.behindProxy);
         Exchanges exchanges = new Exchanges(backend, gate, limits.patience());
-        Server server = Server.start(options.address, backend, gate, limits, config -> {
+        Server server = Server.start(options.address, backend, gate, config -> {
             new ReadRoutes(backend, exchanges).register(config.routes);
             new BlobRoutes(backend, exchanges).register(config.routes);
             new WriteRoutes(backend, exchanges, gate, intake, largeBlobs, options.origin).register(config.routes);
@@ -129,7 +135,8 @@ public final class Hub implements AutoCloseable {
             new Metrics(backend, topics).register(config);
         });
         closers.push(server::close);
-        Chores chores = new Chores(backend, limits);
+        closers.push(topics::endAll);
+        Chores chores = new Chores(backend, limits, options.packerNiceness);
         repeat("packer", Duration.ofSeconds(2), chores::step);
         repeat("publisher", Duration.ofSeconds(1), bulletins::publish);
         repeat("sweeper", Duration.ofMinutes(1), chores::tidy);

@@ -56,7 +56,7 @@ final class Inspector implements AutoCloseable {
     }
 
     private Process start() throws IOException {
-        Process process = Jvm.start(program, 0, "-Xmx192m", "-XX:TieredStopAtLevel=1");
+        Process process = Jvm.start(program, 0, "-Xmx192m");
         running.add(process);
         if (process.getInputStream().read() != InspectorProcess.READY) {
             end(process);

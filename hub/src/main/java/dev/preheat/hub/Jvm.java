@@ -16,12 +16,22 @@ final class Jvm {
 
     /** The helper ends when its stdin does, so it never outlives the hub for long. */
     static Process start(Class<?> program, int niceness, String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "ulimit -c 0; ulimit -d " + MEMORY_KIB + "; exec nice -n " + niceness + " \"$@\"", "preheat"));
+        List<String> command = new ArrayList<>(List.of(
+                "/bin/sh",
+                "-c",
+                "ulimit -c 0; ulimit -d " + MEMORY_KIB + "; exec nice -n " + niceness + " \"$@\"",
+                "preheat"));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-XX:+SuppressFatalErrorMessage"));
+        command.addAll(List.of(
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xlog:disable",
+                "-XX:+DisplayVMOutputToStderr",
+                "-XX:+SuppressFatalErrorMessage"));
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         for (String property : List.of("org.lwjgl.librarypath", "ZstdNativePath")) {
-            Optional.ofNullable(System.getProperty(property)).ifPresent(path -> command.add("-D" + property + "=" + path));
+            Optional.ofNullable(System.getProperty(property))
+                    .ifPresent(path -> command.add("-D" + property + "=" + path));
         }
         command.addAll(List.of(options));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));

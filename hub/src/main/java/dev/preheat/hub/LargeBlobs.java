@@ -1,5 +1,6 @@
 package dev.preheat.hub;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.preheat.client.wire.Refusal;
@@ -7,6 +8,7 @@ import dev.preheat.store.BadDataException;
 import dev.preheat.store.Blob;
 import dev.preheat.store.Hash;
 import dev.preheat.store.Signer;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -40,7 +42,7 @@ final class LargeBlobs {
                 quotas.charge(handle, signer, status, sender, frame.size() + 4096);
             });
             backend.publish(address.object(hash, EXTENSION), frame, handle -> insert(handle, address, hash, size));
-        } catch (com.github.luben.zstd.ZstdIOException e) {
+        } catch (ZstdIOException e) {
             throw new BadDataException("the body is not zstd with a window of at most 8 MiB", e);
         }
     }
@@ -49,10 +51,21 @@ final class LargeBlobs {
     private boolean insert(Handle handle, Address address, Hash hash, int size) throws Refusal {
         ChannelRow channel = ChannelRow.lock(handle, address, backend.now());
         requireOpen(handle, address);
-        if (handle.execute("INSERT INTO blobs (channel, hash, role, depth, size, stored_at) VALUES (?, ?, ?, 0, ?, ?) ON CONFLICT DO NOTHING", channel.id(), hash, Role.PRIVATE.code, size, backend.now()) == 0) {
+        if (handle.execute(
+                        "INSERT INTO blobs (channel, hash, role, depth, size, stored_at) VALUES (?, ?, ?, 0, ?, ?) ON CONFLICT DO NOTHING",
+                        channel.id(),
+                        hash,
+                        Role.PRIVATE.code,
+                        size,
+                        backend.now())
+                == 0) {
             return false;
         }
-        handle.execute("UPDATE channels SET bytes = bytes + ?, review_at = ? WHERE id = ?", size, Math.min(channel.reviewAt(), backend.now() + Schedule.UNCLAIMED.toMillis()), channel.id());
+        handle.execute(
+                "UPDATE channels SET bytes = bytes + ?, review_at = ? WHERE id = ?",
+                size,
+                Math.min(channel.reviewAt(), backend.now() + Schedule.UNCLAIMED.toMillis()),
+                channel.id());
         return true;
     }
 
@@ -68,7 +81,7 @@ final class LargeBlobs {
     private static int compress(InputStream bytes, Hash hash, Spool frame) throws IOException {
         MessageDigest digest = Hash.newDigest();
         int size = 0;
-        try (OutputStream sink = new ZstdOutputStream(new java.io.FilterOutputStream(frame) {
+        try (OutputStream sink = new ZstdOutputStream(new FilterOutputStream(frame) {
             @Override
             public void write(byte[] part, int offset, int length) throws IOException {
                 frame.write(part, offset, length);

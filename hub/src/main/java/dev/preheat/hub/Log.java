@@ -45,7 +45,12 @@ final class Log {
         Run run = new Run(first, last, 0, 0);
         Optional<Run> toLastEntry = Optional.empty();
         int positions = 0;
-        try (var rows = handle.select("SELECT position, size, bytes, cost IS NOT NULL FROM log WHERE channel = ? AND position BETWEEN ? AND ? ORDER BY position LIMIT ?", channel, first, last, maxPositions)
+        try (var rows = handle.select(
+                        "SELECT position, size, bytes, cost IS NOT NULL FROM log WHERE channel = ? AND position BETWEEN ? AND ? ORDER BY position LIMIT ?",
+                        channel,
+                        first,
+                        last,
+                        maxPositions)
                 .map((row, _) -> new Row(row.getLong(1), row.getInt(2), row.getInt(3), row.getBoolean(4)))
                 .iterator()) {
             while (rows.hasNext()) {

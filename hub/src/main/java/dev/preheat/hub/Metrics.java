@@ -16,7 +16,9 @@ import java.util.concurrent.TimeUnit;
 
 /** {@code /metrics}, for Prometheus. No label comes from a request, so nobody can add series. */
 final class Metrics {
-    private static final Duration[] BUCKETS = {Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(1), Duration.ofSeconds(10)};
+    private static final Duration[] BUCKETS = {
+        Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(1), Duration.ofSeconds(10)
+    };
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<List<String>, Timer> timers = new ConcurrentHashMap<>();
@@ -24,7 +26,9 @@ final class Metrics {
     Metrics(Backend backend, Topics topics) {
         new JvmMemoryMetrics().bindTo(registry);
         new ProcessorMetrics().bindTo(registry);
-        Gauge.builder("preheat.subscribers", topics::count).description("Open event streams on this node").register(registry);
+        Gauge.builder("preheat.subscribers", topics::count)
+                .description("Open event streams on this node")
+                .register(registry);
         total(backend, "preheat.entries", "Entries in all channels", "entries");
         total(backend, "preheat.content.bytes", "Size of all blobs, uncompressed", "bytes");
         total(backend, "preheat.unpacked.positions", "Log positions that wait for the packer", "head - packed");
@@ -33,7 +37,10 @@ final class Metrics {
     private void total(Backend backend, String name, String description, String column) {
         Gauge.builder(name, () -> {
                     try {
-                        return backend.database().read(handle -> handle.select("SELECT coalesce(sum(" + column + "), 0) FROM channels").mapTo(Double.class).one());
+                        return backend.database()
+                                .read(handle -> handle.select("SELECT coalesce(sum(" + column + "), 0) FROM channels")
+                                        .mapTo(Double.class)
+                                        .one());
                     } catch (IOException _) {
                         return Double.NaN;
                     }
@@ -43,11 +50,21 @@ final class Metrics {
     }
 
     void register(JavalinConfig config) {
-        config.routes.get("/metrics", context -> context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape()));
+        config.routes.get(
+                "/metrics",
+                context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
+                        .result(registry.scrape()));
         config.requestLogger.http((context, millis) -> {
             var endpoint = context.endpoints().lastHttpEndpoint();
-            timers.computeIfAbsent(List.of(endpoint == null ? "none" : endpoint.method + " " + endpoint.path, Integer.toString(context.statusCode())),
-                            labels -> Timer.builder("preheat.requests").tag("route", labels.getFirst()).tag("status", labels.getLast()).serviceLevelObjectives(BUCKETS).register(registry))
+            timers.computeIfAbsent(
+                            List.of(
+                                    endpoint == null ? "none" : endpoint.method + " " + endpoint.path,
+                                    Integer.toString(context.statusCode())),
+                            labels -> Timer.builder("preheat.requests")
+                                    .tag("route", labels.getFirst())
+                                    .tag("status", labels.getLast())
+                                    .serviceLevelObjectives(BUCKETS)
+                                    .register(registry))
                     .record((long) (millis * 1000), TimeUnit.MICROSECONDS);
         });
     }

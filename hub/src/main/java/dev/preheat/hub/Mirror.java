@@ -46,7 +46,9 @@ final class Mirror implements AutoCloseable {
     private final Connection.Keys keys = new Connection.Keys() {
         @Override
         public Optional<Signer> pinned() throws IOException {
-            return backend.database().read(handle -> Rules.setting(handle, prefix + "key")).map(Signer::new);
+            return backend.database()
+                    .read(handle -> Rules.setting(handle, prefix + "key"))
+                    .map(Signer::new);
         }
 
         @Override
@@ -71,9 +73,12 @@ final class Mirror implements AutoCloseable {
 
     /** Takes in the next bulletin, and returns whether there was one. */
     boolean step() throws IOException {
-        Messages.Bulletins index = Json.read(origin.getSigned(Bulletins.PATH, Connection.JSON_LIMIT), Messages.Bulletins.class);
+        Messages.Bulletins index =
+                Json.read(origin.getSigned(Bulletins.PATH, Connection.JSON_LIMIT), Messages.Bulletins.class);
         long epoch = backend.database().read(handle -> Rules.number(handle, prefix + "epoch"));
-        long done = index.epoch() > epoch ? 0 : backend.database().read(handle -> Rules.number(handle, prefix + "bulletin"));
+        long done = index.epoch() > epoch
+                ? 0
+                : backend.database().read(handle -> Rules.number(handle, prefix + "bulletin"));
         if (index.epoch() < epoch || index.last() < done) {
             throw new BadDataException("the origin's list of bulletins is older than one seen before");
         }
@@ -94,7 +99,9 @@ final class Mirror implements AutoCloseable {
     /** Applies what the origin has decided since last time, and so leaves this hub's operator's own decisions alone. */
     private void follow(Messages.Bulletins now) throws IOException {
         Optional<String> saved = backend.database().read(handle -> Rules.setting(handle, prefix + "decisions"));
-        Messages.Bulletins before = saved.isEmpty() ? new Messages.Bulletins(0, 0, List.of(), List.of(), List.of()) : Json.read(saved.get().getBytes(UTF_8), Messages.Bulletins.class);
+        Messages.Bulletins before = saved.isEmpty()
+                ? new Messages.Bulletins(0, 0, List.of(), List.of(), List.of())
+                : Json.read(saved.get().getBytes(UTF_8), Messages.Bulletins.class);
         if (before.equals(now)) {
             return;
         }
@@ -118,7 +125,8 @@ final class Mirror implements AutoCloseable {
         for (String slug : difference(now.takenDown(), before.takenDown())) {
             decisions.setPolicy(slug, Policy.TAKEN_DOWN);
         }
-        backend.database().change(handle -> Rules.set(handle, prefix + "decisions", new String(Json.write(now), UTF_8)));
+        backend.database()
+                .change(handle -> Rules.set(handle, prefix + "decisions", new String(Json.write(now), UTF_8)));
     }
 
     private static <T> Set<T> difference(List<T> these, List<T> those) {
@@ -130,7 +138,9 @@ final class Mirror implements AutoCloseable {
     private void replay(Report report, List<Blob> blobs, long receivedAt) throws IOException {
         Connection.checkInterrupt();
         Sender sender = new Sender("", Math.min(receivedAt, backend.now()));
-        if (!report.isAuthentic() || backend.rules().status(report.signer()) == KeyStatus.BANNED || backend.rules().policy(report.channel().title().slug()) == Policy.TAKEN_DOWN) {
+        if (!report.isAuthentic()
+                || backend.rules().status(report.signer()) == KeyStatus.BANNED
+                || backend.rules().policy(report.channel().title().slug()) == Policy.TAKEN_DOWN) {
             return;
         }
         List<Blob> complete = complete(report, blobs, sender);
@@ -140,7 +150,11 @@ final class Mirror implements AutoCloseable {
             if (e.status() == Refusal.GONE) {
                 throw e;
             }
-            LOG.warn("Left out a report by {} on {}: {}", report.signer().abbreviated(), Address.of(report.channel()), e.getMessage());
+            LOG.warn(
+                    "Left out a report by {} on {}: {}",
+                    report.signer().abbreviated(),
+                    Address.of(report.channel()),
+                    e.getMessage());
         }
     }
 
@@ -150,9 +164,12 @@ final class Mirror implements AutoCloseable {
         Map<Hash, Blob> blobs = new HashMap<>();
         given.forEach(blob -> blobs.put(blob.hash(), blob));
         Set<Hash> seen = new HashSet<>();
-        List<Hash> level = report.entries().stream().map(Entry::blob).filter(seen::add).toList();
+        List<Hash> level =
+                report.entries().stream().map(Entry::blob).filter(seen::add).toList();
         for (int depth = 0; !level.isEmpty() && depth <= Protocol.MAX_DEPTH; depth++) {
-            List<Hash> lacking = lacking(address, level.stream().filter(hash -> !blobs.containsKey(hash)).toList());
+            List<Hash> lacking = lacking(
+                    address,
+                    level.stream().filter(hash -> !blobs.containsKey(hash)).toList());
             fetch(address, lacking, blobs);
             for (Hash hash : lacking) {
                 if (!blobs.containsKey(hash) && backend.rules().policy(address.slug()) == Policy.OPEN) {
@@ -160,7 +177,8 @@ final class Mirror implements AutoCloseable {
                 }
             }
             List<Hash> next = new ArrayList<>();
-            for (Blob blob : level.stream().filter(blobs::containsKey).map(blobs::get).toList()) {
+            for (Blob blob :
+                    level.stream().filter(blobs::containsKey).map(blobs::get).toList()) {
                 blob.references().stream().filter(seen::add).forEach(next::add);
             }
             level = next;
@@ -169,15 +187,25 @@ final class Mirror implements AutoCloseable {
     }
 
     private List<Hash> lacking(Address address, List<Hash> hashes) throws IOException {
-        Set<Hash> held = backend.database().read(handle -> ChannelRow.find(handle, address).map(channel -> Blobs.facts(handle, channel.id(), hashes).keySet()).orElse(Set.of()));
+        Set<Hash> held = backend.database()
+                .read(handle -> ChannelRow.find(handle, address)
+                        .map(channel ->
+                                Blobs.facts(handle, channel.id(), hashes).keySet())
+                        .orElse(Set.of()));
         return hashes.stream().filter(hash -> !held.contains(hash)).toList();
     }
 
     /** Stops at the size of the largest upload. What is left then goes by {@link #fetchLarge}, which needs no heap. */
     private void fetch(Address address, List<Hash> hashes, Map<Hash, Blob> blobs) throws IOException {
-        for (int done = 0; done < hashes.size() && blobs.values().stream().mapToLong(blob -> blob.bytes().length).sum() < Segment.MAX_BYTES; ) {
+        for (int done = 0;
+                done < hashes.size()
+                        && blobs.values().stream()
+                                        .mapToLong(blob -> blob.bytes().length)
+                                        .sum()
+                                < Segment.MAX_BYTES; ) {
             List<Hash> asked = hashes.subList(done, Math.min(hashes.size(), done + Protocol.MAX_HASHES));
-            Segment answer = Segment.parse(origin.exchange("POST", address.path() + "/fetch", Protocol.join(asked), Connection.SEGMENT_LIMIT));
+            Segment answer = Segment.parse(
+                    origin.exchange("POST", address.path() + "/fetch", Protocol.join(asked), Connection.SEGMENT_LIMIT));
             answer.blobs().forEach(blob -> blobs.put(blob.hash(), blob));
             done += Math.clamp(answer.last(), 1, asked.size());
         }

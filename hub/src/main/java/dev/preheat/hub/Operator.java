@@ -15,7 +15,15 @@ import java.util.function.Function;
  */
 public final class Operator implements AutoCloseable {
     /** The hub's key and the standing decisions. A title is given by name, or by its slug if it has never been reported. */
-    public record Summary(String key, Access access, long channels, long entries, List<String> allowed, List<String> banned, List<String> takenDown, List<String> stateOnly) {}
+    public record Summary(
+            String key,
+            Access access,
+            long channels,
+            long entries,
+            List<String> allowed,
+            List<String> banned,
+            List<String> takenDown,
+            List<String> stateOnly) {}
 
     private final Backend backend;
     private final Limits limits;
@@ -70,7 +78,7 @@ public final class Operator implements AutoCloseable {
 
     /** Expires, ranks and packs every channel now. */
     public void pack() throws IOException {
-        Chores chores = new Chores(backend, limits);
+        Chores chores = new Chores(backend, limits, 0);
         for (ChannelRow channel : backend.database().read(handle -> ChannelRow.where(handle, "TRUE"))) {
             chores.finish(channel.address());
         }
@@ -90,21 +98,36 @@ public final class Operator implements AutoCloseable {
             long epoch = Math.max(Rules.number(handle, "epoch") + 1, backend.now());
             Rules.set(handle, "epoch", epoch);
             // Caches may hold segments of positions that are about to be used again.
-            handle.execute("UPDATE channels SET edition = CASE WHEN edition < ? THEN ? ELSE edition + 1 END", epoch, epoch);
+            handle.execute(
+                    "UPDATE channels SET edition = CASE WHEN edition < ? THEN ? ELSE edition + 1 END", epoch, epoch);
         });
         backend.rules().refresh();
     }
 
     public Summary summary() throws IOException {
         return backend.database().read(handle -> {
-            Function<KeyStatus, List<String>> keys = status -> handle.select("SELECT signer FROM keys WHERE status = ? ORDER BY signer", status).mapTo(String.class).list();
-            Function<Policy, List<String>> titles = policy -> handle.select("SELECT coalesce((SELECT nullif(max(title), '') FROM channels WHERE channels.slug = policies.slug), slug) FROM policies WHERE policy = ? ORDER BY 1", policy).mapTo(String.class).list();
+            Function<KeyStatus, List<String>> keys =
+                    status -> handle.select("SELECT signer FROM keys WHERE status = ? ORDER BY signer", status)
+                            .mapTo(String.class)
+                            .list();
+            Function<Policy, List<String>> titles = policy -> handle.select(
+                            "SELECT coalesce((SELECT nullif(max(title), '') FROM channels WHERE channels.slug = policies.slug), slug) FROM policies WHERE policy = ? ORDER BY 1",
+                            policy)
+                    .mapTo(String.class)
+                    .list();
             return new Summary(
                     backend.rules().key().signer().hex(),
                     Access.valueOf(Rules.setting(handle, "access").orElseThrow()),
-                    handle.select("SELECT count(*) FROM channels WHERE entries > 0").mapTo(Long.class).one(),
-                    handle.select("SELECT coalesce(sum(entries), 0) FROM channels").mapTo(Long.class).one(),
-                    keys.apply(KeyStatus.ALLOWED), keys.apply(KeyStatus.BANNED), titles.apply(Policy.TAKEN_DOWN), titles.apply(Policy.STATE_ONLY));
+                    handle.select("SELECT count(*) FROM channels WHERE entries > 0")
+                            .mapTo(Long.class)
+                            .one(),
+                    handle.select("SELECT coalesce(sum(entries), 0) FROM channels")
+                            .mapTo(Long.class)
+                            .one(),
+                    keys.apply(KeyStatus.ALLOWED),
+                    keys.apply(KeyStatus.BANNED),
+                    titles.apply(Policy.TAKEN_DOWN),
+                    titles.apply(Policy.STATE_ONLY));
         });
     }
 

@@ -30,19 +30,38 @@ final class Packer {
     private static final int GENERATION_RATIO = 2;
 
     private final Backend backend;
+    private final int niceness;
 
-    Packer(Backend backend) {
+    Packer(Backend backend, int niceness) {
         this.backend = backend;
+        this.niceness = niceness;
     }
 
     /** Makes one pack, of what is not yet packed and the young packs before it. */
     void packNew(ChannelRow channel) throws IOException {
-        pack(channel, backend.database().read(handle -> merge(handle, channel, Log.measure(handle, channel.id(), channel.packed() + 1, channel.head(), MAX_SIZE, MAX_POSITIONS), false)));
+        pack(
+                channel,
+                backend.database()
+                        .read(handle -> merge(
+                                handle,
+                                channel,
+                                Log.measure(
+                                        handle,
+                                        channel.id(),
+                                        channel.packed() + 1,
+                                        channel.head(),
+                                        MAX_SIZE,
+                                        MAX_POSITIONS),
+                                false)));
     }
 
     /** Joins the youngest packs, whatever their sizes, once a channel has gone quiet. */
     void consolidate(ChannelRow channel) throws IOException {
-        Optional<Log.Run> merged = backend.database().read(handle -> packs(handle, channel).stream().findFirst().flatMap(youngest -> Optional.of(merge(handle, channel, youngest, true)).filter(run -> !run.equals(youngest))));
+        Optional<Log.Run> merged = backend.database()
+                .read(handle -> packs(handle, channel).stream()
+                        .findFirst()
+                        .flatMap(youngest -> Optional.of(merge(handle, channel, youngest, true))
+                                .filter(run -> !run.equals(youngest))));
         if (merged.isPresent()) {
             pack(channel, merged.get());
         }
@@ -65,7 +84,9 @@ final class Packer {
 
     /** Youngest first. */
     private static List<Log.Run> packs(Handle handle, ChannelRow channel) {
-        return handle.select("SELECT first_position, last_position, size, segment_bytes FROM packs WHERE channel = ? ORDER BY first_position DESC", channel.id())
+        return handle.select(
+                        "SELECT first_position, last_position, size, segment_bytes FROM packs WHERE channel = ? ORDER BY first_position DESC",
+                        channel.id())
                 .map((row, _) -> new Log.Run(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)))
                 .list();
     }
@@ -81,9 +102,21 @@ final class Packer {
                     throw new Refusal(Refusal.GONE, "another node has packed the channel");
                 }
                 retireFrom(handle, channel, run.first(), backend.now() + Schedule.GRACE.toMillis());
-                handle.execute("INSERT INTO packs VALUES (?, ?, ?, ?, ?, ?, ?)", channel.id(), run.first(), run.last(), hash, run.size(), pack.size(), run.bytes());
+                handle.execute(
+                        "INSERT INTO packs VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        channel.id(),
+                        run.first(),
+                        run.last(),
+                        hash,
+                        run.size(),
+                        pack.size(),
+                        run.bytes());
                 // What came while this pack was made starts a new wait. A backlog does not.
-                handle.execute("UPDATE channels SET packed = ?, unpacked_since = ? WHERE id = ?", run.last(), run.last() == channel.head() ? backend.now() : 0, channel.id());
+                handle.execute(
+                        "UPDATE channels SET packed = ?, unpacked_since = ? WHERE id = ?",
+                        run.last(),
+                        run.last() == channel.head() ? backend.now() : 0,
+                        channel.id());
                 return true;
             });
         }
@@ -91,14 +124,22 @@ final class Packer {
 
     /** Takes out of the index the pack that holds {@code position} and all after it. The channel is locked. */
     static void retireFrom(Handle handle, ChannelRow channel, long position, long expiresAt) {
-        for (Hash hash : handle.select("DELETE FROM packs WHERE channel = ? AND last_position >= ? RETURNING hash", channel.id(), position).mapTo(Hash.class).list()) {
+        for (Hash hash : handle.select(
+                        "DELETE FROM packs WHERE channel = ? AND last_position >= ? RETURNING hash",
+                        channel.id(),
+                        position)
+                .mapTo(Hash.class)
+                .list()) {
             Backend.retire(handle, channel.address().object(hash, "pack"), expiresAt);
         }
-        handle.execute("UPDATE channels SET unpacked_since = 0, packed = (SELECT coalesce(max(last_position), 0) FROM packs WHERE channel = ?) WHERE id = ?", channel.id(), channel.id());
+        handle.execute(
+                "UPDATE channels SET unpacked_since = 0, packed = (SELECT coalesce(max(last_position), 0) FROM packs WHERE channel = ?) WHERE id = ?",
+                channel.id(),
+                channel.id());
     }
 
     private void encode(ChannelRow channel, Log.Run run, Spool pack) throws IOException {
-        Process process = Jvm.start(PackerProcess.class, 19, "-Xmx512m");
+        Process process = Jvm.start(PackerProcess.class, niceness, "-Xmx512m");
         try {
             DataOutputStream input = new DataOutputStream(process.getOutputStream());
             input.writeUTF(channel.title());
@@ -109,7 +150,8 @@ final class Packer {
             input.writeBoolean(false);
             input.close();
             // A pipe's reader cannot be interrupted, but the thread that waits for it can.
-            FutureTask<Long> copy = new FutureTask<>(() -> process.getInputStream().transferTo(pack));
+            FutureTask<Long> copy =
+                    new FutureTask<>(() -> process.getInputStream().transferTo(pack));
             Thread.ofPlatform().daemon().start(copy);
             copy.get(Schedule.LEASE.toMillis(), TimeUnit.MILLISECONDS);
             if (process.waitFor() != 0) {

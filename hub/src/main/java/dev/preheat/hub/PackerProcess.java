@@ -23,7 +23,7 @@ import java.util.Optional;
 
 /**
  * The program that {@link Packer} runs: a title, a target and segments on stdin, and their pack on stdout. The dense
- * coder needs over 100 MB and seconds of a core, which here come from no request's heap and at the lowest priority.
+ * coder needs over 100 MB and seconds of a core, which here come from no request's heap and at a low priority.
  */
 final class PackerProcess {
     private PackerProcess() {}

@@ -35,8 +35,15 @@ final class Purge {
 
     /** Whether a channel has reports from before {@code cutoff} or from a banned key. */
     static boolean isDue(Handle handle, long channel, long cutoff) {
-        return handle.select("SELECT received_at FROM reports WHERE channel = ? ORDER BY id LIMIT 1", channel).mapTo(Long.class).findOne().orElse(cutoff) < cutoff
-                || handle.select("SELECT 1 FROM reports WHERE channel = ? AND " + BANNED + " LIMIT 1", channel).mapTo(Integer.class).findOne().isPresent();
+        return handle.select("SELECT received_at FROM reports WHERE channel = ? ORDER BY id LIMIT 1", channel)
+                                .mapTo(Long.class)
+                                .findOne()
+                                .orElse(cutoff)
+                        < cutoff
+                || handle.select("SELECT 1 FROM reports WHERE channel = ? AND " + BANNED + " LIMIT 1", channel)
+                        .mapTo(Integer.class)
+                        .findOne()
+                        .isPresent();
     }
 
     /** Reports from before {@code cutoff} have expired. */
@@ -52,7 +59,15 @@ final class Purge {
     private void countReports(Handle handle) throws IOException {
         List<Long> page;
         do {
-            page = handle.select("SELECT id FROM reports WHERE channel = ? AND id > ? AND received_at >= ? AND NOT " + BANNED + " ORDER BY id LIMIT ?", channel.id(), lastCounted, cutoff, PAGE).mapTo(Long.class).list();
+            page = handle.select(
+                            "SELECT id FROM reports WHERE channel = ? AND id > ? AND received_at >= ? AND NOT " + BANNED
+                                    + " ORDER BY id LIMIT ?",
+                            channel.id(),
+                            lastCounted,
+                            cutoff,
+                            PAGE)
+                    .mapTo(Long.class)
+                    .list();
             for (long id : page) {
                 for (Entry entry : Reports.entries(handle, id)) {
                     if (Protocol.isShared(channel.address().target(), entry)) {
@@ -67,9 +82,17 @@ final class Purge {
     private void apply(Handle handle) throws IOException {
         Log.requireEdition(ChannelRow.lock(handle, channel.address(), backend.now()), channel.edition());
         countReports(handle);
-        handle.execute("DELETE FROM reports WHERE channel = ? AND (received_at < ? OR " + BANNED + ")", channel.id(), cutoff);
-        handle.execute("DELETE FROM signed_values WHERE channel = ? AND (? OR report NOT IN (SELECT id FROM reports WHERE channel = ?))", channel.id(), policy != Policy.OPEN, channel.id());
-        try (var values = handle.select("SELECT blob FROM signed_values WHERE channel = ?", channel.id()).setFetchSize(PAGE).mapTo(Hash.class).iterator()) {
+        handle.execute(
+                "DELETE FROM reports WHERE channel = ? AND (received_at < ? OR " + BANNED + ")", channel.id(), cutoff);
+        handle.execute(
+                "DELETE FROM signed_values WHERE channel = ? AND (? OR report NOT IN (SELECT id FROM reports WHERE channel = ?))",
+                channel.id(),
+                policy != Policy.OPEN,
+                channel.id());
+        try (var values = handle.select("SELECT blob FROM signed_values WHERE channel = ?", channel.id())
+                .setFetchSize(PAGE)
+                .mapTo(Hash.class)
+                .iterator()) {
             while (values.hasNext()) {
                 census.mark(handle, values.next(), Role.PRIVATE);
             }
@@ -77,7 +100,10 @@ final class Purge {
         census.forEach(handle, row -> demote(handle, row));
         if (removed) {
             trimLog(handle);
-            handle.execute("UPDATE channels SET edition = ? WHERE id = ?", Math.max(channel.edition() + 1, backend.now()), channel.id());
+            handle.execute(
+                    "UPDATE channels SET edition = ? WHERE id = ?",
+                    Math.max(channel.edition() + 1, backend.now()),
+                    channel.id());
         }
         recount(handle);
     }
@@ -85,11 +111,18 @@ final class Purge {
     private void demote(Handle handle, Census.Row row) {
         Optional<Role> need = census.need(row.hash());
         if (need.isPresent() && need.get().compareTo(row.role()) < 0) {
-            handle.execute("UPDATE blobs SET role = ? WHERE channel = ? AND hash = ?", need.get().code, channel.id(), row.hash());
+            handle.execute(
+                    "UPDATE blobs SET role = ? WHERE channel = ? AND hash = ?",
+                    need.get().code,
+                    channel.id(),
+                    row.hash());
             removed = true;
         } else if (need.isEmpty() && !awaitsReport(row)) {
             handle.execute("DELETE FROM blobs WHERE channel = ? AND hash = ?", channel.id(), row.hash());
-            Backend.retire(handle, channel.address().object(row.hash(), LargeBlobs.EXTENSION), backend.now() + Schedule.GRACE.toMillis());
+            Backend.retire(
+                    handle,
+                    channel.address().object(row.hash(), LargeBlobs.EXTENSION),
+                    backend.now() + Schedule.GRACE.toMillis());
             removed = true;
         }
     }
@@ -100,9 +133,14 @@ final class Purge {
 
     /** Positions are never used again, so what clients have pulled up to stays true. */
     private void trimLog(Handle handle) {
-        String role = "coalesce((SELECT role FROM blobs WHERE blobs.channel = log.channel AND blobs.hash = log.hash), 0)";
-        String stale = "channel = ? AND " + role + " < CASE WHEN cost IS NULL THEN " + Role.DEPENDENCY.code + " ELSE " + Role.ENTRY.code + " END";
-        Optional<Long> first = handle.select("SELECT position FROM log WHERE " + stale + " ORDER BY position LIMIT 1", channel.id()).mapTo(Long.class).findOne();
+        String role =
+                "coalesce((SELECT role FROM blobs WHERE blobs.channel = log.channel AND blobs.hash = log.hash), 0)";
+        String stale = "channel = ? AND " + role + " < CASE WHEN cost IS NULL THEN " + Role.DEPENDENCY.code + " ELSE "
+                + Role.ENTRY.code + " END";
+        Optional<Long> first = handle.select(
+                        "SELECT position FROM log WHERE " + stale + " ORDER BY position LIMIT 1", channel.id())
+                .mapTo(Long.class)
+                .findOne();
         if (first.isPresent()) {
             handle.execute("UPDATE log SET cost = NULL WHERE bytes > 0 AND " + stale, channel.id());
             handle.execute("DELETE FROM log WHERE " + stale, channel.id());

@@ -54,7 +54,9 @@ final class Ranker {
         votes.forEach(own -> places(voted, own).forEach(place -> counts[place]++));
         double[] scores = new double[voted.length];
         for (int i = 0; i < voters.size(); i++) {
-            long confirmed = places(voted, votes.get(i)).filter(place -> counts[place] > 1).count();
+            long confirmed = places(voted, votes.get(i))
+                    .filter(place -> counts[place] > 1)
+                    .count();
             double age = Math.pow(Math.min(voters.get(i).days(), DAYS_TO_FULL_AGE) - DAYS_WITHOUT_A_VOTE, 2);
             double weight = age * (confirmed + 1) / (votes.get(i).length + 2);
             places(voted, votes.get(i)).forEach(place -> scores[place] += weight);
@@ -78,7 +80,13 @@ final class Ranker {
     private static long[] votesOf(Handle handle, long channel, Signer signer) throws IOException {
         LongStream.Builder votes = LongStream.builder();
         int count = 0;
-        for (long id : handle.select("SELECT id FROM reports WHERE channel = ? AND signer = ? ORDER BY number DESC LIMIT ?", channel, signer, PAGE).mapTo(Long.class).list()) {
+        for (long id : handle.select(
+                        "SELECT id FROM reports WHERE channel = ? AND signer = ? ORDER BY number DESC LIMIT ?",
+                        channel,
+                        signer,
+                        PAGE)
+                .mapTo(Long.class)
+                .list()) {
             for (Entry entry : count < MAX_VOTES_EACH ? Reports.entries(handle, id) : List.<Entry>of()) {
                 if (entry.isSelfKeyed()) {
                     votes.add(entry.key().first());
@@ -92,7 +100,10 @@ final class Ranker {
     /** Sorted. {@link LongStream#distinct} would box every one. */
     private static long[] distinct(LongStream values) {
         long[] sorted = values.sorted().toArray();
-        return IntStream.range(0, sorted.length).filter(i -> i == 0 || sorted[i] != sorted[i - 1]).mapToLong(i -> sorted[i]).toArray();
+        return IntStream.range(0, sorted.length)
+                .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
+                .mapToLong(i -> sorted[i])
+                .toArray();
     }
 
     private static IntStream places(long[] voted, long[] own) {
@@ -104,10 +115,17 @@ final class Ranker {
         List<Map.Entry<Long, Hash>> page;
         long after = 0;
         do {
-            page = handle.select("SELECT position, hash FROM log WHERE channel = ? AND position > ? AND cost IS NOT NULL ORDER BY position LIMIT ?", channel, after, PAGE)
+            page = handle.select(
+                            "SELECT position, hash FROM log WHERE channel = ? AND position > ? AND cost IS NOT NULL ORDER BY position LIMIT ?",
+                            channel,
+                            after,
+                            PAGE)
                     .map((row, _) -> Map.entry(row.getLong(1), Hash.fromBytes(row.getBytes(2))))
                     .list();
-            page.stream().map(row -> Arrays.binarySearch(voted, row.getValue().first())).filter(place -> place >= 0).forEach(order::add);
+            page.stream()
+                    .map(row -> Arrays.binarySearch(voted, row.getValue().first()))
+                    .filter(place -> place >= 0)
+                    .forEach(order::add);
             after = page.isEmpty() ? after : page.getLast().getKey();
         } while (page.size() == PAGE);
         return order;

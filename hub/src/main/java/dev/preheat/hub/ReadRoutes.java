@@ -65,8 +65,9 @@ final class ReadRoutes {
                     Refusal.BAD_REQUEST, "'signers' is past the limit of " + (Keyring.MAX_TRUSTED + 1) + " keys");
         }
         long epoch = backend.rules().epoch();
-        long after = Exchanges.parse("after", Objects.requireNonNullElse(context.queryParam("after"), "0"), Long::parseLong);
- exchanges.signed(context, backend.database().read(handle -> index(handle, address, epoch, signers, after)));
+        long after =
+                Exchanges.parse("after", Objects.requireNonNullElse(context.queryParam("after"), "0"), Long::parseLong);
+        exchanges.signed(context, backend.database().read(handle -> index(handle, address, epoch, signers, after)));
     }
 
     private static Messages.Index index(Handle handle, Address address, long epoch, List<Signer> signers, long after) {
@@ -94,7 +95,9 @@ final class ReadRoutes {
             }
         }
         List<Messages.PackFile> packs = handle.select(
-                        "SELECT hash, first_position, last_position, bytes, segment_bytes FROM packs WHERE channel = ? AND last_position > ? ORDER BY first_position", id, after)
+                        "SELECT hash, first_position, last_position, bytes, segment_bytes FROM packs WHERE channel = ? AND last_position > ? ORDER BY first_position",
+                        id,
+                        after)
                 .map((row, _) -> new Messages.PackFile(
                         Hash.fromBytes(row.getBytes(1)),
                         row.getLong(2),

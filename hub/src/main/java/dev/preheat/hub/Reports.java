@@ -13,11 +13,15 @@ final class Reports {
 
     /** Nothing if a purge has removed it meanwhile. */
     static Optional<Encoded> find(Handle handle, long id) {
-        return handle.select("SELECT hash, size, data FROM reports WHERE id = ?", id).map((row, _) -> Encoded.read(row)).findOne();
+        return handle.select("SELECT hash, size, data FROM reports WHERE id = ?", id)
+                .map((row, _) -> Encoded.read(row))
+                .findOne();
     }
 
     static List<Entry> entries(Handle handle, long id) throws IOException {
         Optional<Encoded> report = find(handle, id);
-        return report.isEmpty() ? List.of() : Report.parse(report.get().decode().bytes()).entries();
+        return report.isEmpty()
+                ? List.of()
+                : Report.parse(report.get().decode().bytes()).entries();
     }
 }

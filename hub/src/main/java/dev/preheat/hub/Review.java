@@ -25,7 +25,10 @@ final class Review {
         long cutoff = backend.now() - expiry.toMillis();
         // In a busy channel some report is always just expiring, so they are left to gather for a while.
         long overdue = cutoff - expiry.dividedBy(24).toMillis();
-        if (before.reviewAt() == ORDERED || before.lastValuesReport() > 0 || isQuiet(before) || database.read(handle -> Purge.isDue(handle, before.id(), overdue))) {
+        if (before.reviewAt() == ORDERED
+                || before.lastValuesReport() > 0
+                || isQuiet(before)
+                || database.read(handle -> Purge.isDue(handle, before.id(), overdue))) {
             Purge.run(backend, before, cutoff);
         }
         ChannelRow channel = database.read(handle -> ChannelRow.get(handle, before.address()));
@@ -51,10 +54,20 @@ final class Review {
         ChannelRow current = ChannelRow.lock(handle, channel.address(), backend.now());
         Log.requireEdition(current, channel.edition());
         if (!ranking.equals(current.ranking())) {
-            current.ranking().ifPresent(old -> Backend.retire(handle, channel.address().object(old, "ranking"), backend.now() + Schedule.GRACE.toMillis()));
+            current.ranking()
+                    .ifPresent(old -> Backend.retire(
+                            handle,
+                            channel.address().object(old, "ranking"),
+                            backend.now() + Schedule.GRACE.toMillis()));
         }
-        Duration wait = current.lastReport() > channel.lastReport() ? Schedule.REVIEW_AFTER_CHANGE : isQuiet(current) ? Schedule.REVIEW_WHEN_QUIET : Schedule.QUIET;
+        Duration wait = current.lastReport() > channel.lastReport()
+                ? Schedule.REVIEW_AFTER_CHANGE
+                : isQuiet(current) ? Schedule.REVIEW_WHEN_QUIET : Schedule.QUIET;
         long next = Purge.isDue(handle, channel.id(), overdue) ? ORDERED : backend.now() + wait.toMillis();
-        handle.createUpdate("UPDATE channels SET ranking = ?, review_at = ? WHERE id = ?").bind(0, ranking.map(Hash::toBytes).orElse(null)).bind(1, next).bind(2, channel.id()).execute();
+        handle.createUpdate("UPDATE channels SET ranking = ?, review_at = ? WHERE id = ?")
+                .bind(0, ranking.map(Hash::toBytes).orElse(null))
+                .bind(1, next)
+                .bind(2, channel.id())
+                .execute();
     }
 }

@@ -49,7 +49,10 @@ final class S3Objects implements ObjectStore {
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .region(Region.of(options.get("region")))
                 // The SDK's own chain would also probe for a cloud's metadata service, which a home server has not got.
-                .credentialsProvider(AwsCredentialsProviderChain.of(SystemPropertyCredentialsProvider.create(), EnvironmentVariableCredentialsProvider.create(), ProfileCredentialsProvider.create()))
+                .credentialsProvider(AwsCredentialsProviderChain.of(
+                        SystemPropertyCredentialsProvider.create(),
+                        EnvironmentVariableCredentialsProvider.create(),
+                        ProfileCredentialsProvider.create()))
                 // Not every store has AWS's newer checksums, and every object is named by its hash anyway.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
@@ -57,31 +60,42 @@ final class S3Objects implements ObjectStore {
             builder.endpointOverride(URI.create(options.get("endpoint"))).forcePathStyle(true);
         }
         String prefix = address.getPath().replaceAll("^/+|/+$", "");
-        S3Objects objects = new S3Objects(builder.build(), address.getAuthority(), prefix.isEmpty() ? "" : prefix + "/");
+        S3Objects objects =
+                new S3Objects(builder.build(), address.getAuthority(), prefix.isEmpty() ? "" : prefix + "/");
         objects.call("", () -> objects.client.headBucket(request -> request.bucket(objects.bucket)));
         return objects;
     }
 
     @Override
     public void put(String name, Spool content) throws IOException {
-        RequestBody body = RequestBody.fromContentProvider(() -> {
-            try {
-                return content.open();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }, content.size(), Exchanges.BINARY);
+        RequestBody body = RequestBody.fromContentProvider(
+                () -> {
+                    try {
+                        return content.open();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                content.size(),
+                Exchanges.BINARY);
         call(name, () -> client.putObject(request -> request.bucket(bucket).key(prefix + name), body));
     }
 
     @Override
     public long size(String name) throws IOException {
-        return call(name, () -> client.headObject(request -> request.bucket(bucket).key(prefix + name))).contentLength();
+        return call(
+                        name,
+                        () -> client.headObject(
+                                request -> request.bucket(bucket).key(prefix + name)))
+                .contentLength();
     }
 
     @Override
     public InputStream read(String name, long offset) throws IOException {
-        return call(name, () -> client.getObject(request -> request.bucket(bucket).key(prefix + name).range("bytes=" + offset + "-")));
+        return call(
+                name,
+                () -> client.getObject(
+                        request -> request.bucket(bucket).key(prefix + name).range("bytes=" + offset + "-")));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.preheat.client.wire.Refusal;
 import dev.preheat.store.BadDataException;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -18,6 +19,8 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,12 +37,7 @@ final class Server implements AutoCloseable {
         this.javalin = javalin;
     }
 
-    static Server start(
-            InetSocketAddress address,
-            Backend backend,
-            Gate gate,
-            Limits limits,
-            Consumer<io.javalin.config.JavalinConfig> routes)
+    static Server start(InetSocketAddress address, Backend backend, Gate gate, Consumer<JavalinConfig> routes)
             throws IOException {
         Javalin javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -49,9 +47,7 @@ final class Server implements AutoCloseable {
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.http.prefer405over404 = true;
             config.jetty.addConnector((server, http) -> {
-                http.setIdleTimeout(limits.patience().toMillis());
-                var connector = new org.eclipse.jetty.server.ServerConnector(
-                        server, new org.eclipse.jetty.server.HttpConnectionFactory(http));
+                ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
                 connector.setHost(address.getHostString());
                 connector.setPort(address.getPort());
                 connector.setAcceptQueueSize(4096);

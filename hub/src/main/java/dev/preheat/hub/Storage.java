@@ -60,9 +60,9 @@ public final class Storage {
 
     ObjectStore openObjects() throws IOException {
         if (objects != null && objects.getScheme().equals("s3")) {
- return S3Objects.open(objects);
-}
- return new FolderObjects(objects == null ? folder.resolve("objects") : Path.of(objects.getPath()));
+            return S3Objects.open(objects);
+        }
+        return new FolderObjects(objects == null ? folder.resolve("objects") : Path.of(objects.getPath()));
     }
 
     /** For temporary files, which are unlinked as soon as they are open. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.ee10.servlet.HttpOutput;
 
 /**
  * One open event stream. It has no thread and no queue: one that cannot take more just stays where it is in the log,
@@ -59,7 +60,7 @@ final class Subscriber implements WriteListener {
     /** Call it only after {@link #isReady}. The bytes are shared among subscribers, and go out unbuffered. */
     void send(ByteBuffer event) {
         try {
-            ((org.eclipse.jetty.ee10.servlet.HttpOutput) stream).write(event.duplicate());
+            ((HttpOutput) stream).write(event.duplicate());
         } catch (IOException | IllegalStateException _) {
             end();
         }

@@ -81,6 +81,11 @@ final class Topics implements AutoCloseable {
         }
     }
 
+    /** Ends every stream, so that the server stops with no request open. */
+    void endAll() {
+        subscribers.values().forEach(listening -> listening.forEach(Subscriber::end));
+    }
+
     private void run() {
         long nextBeat = System.nanoTime() + HEARTBEAT.toNanos();
         while (!closed) {
@@ -146,12 +151,12 @@ final class Topics implements AutoCloseable {
             append(
                     text,
                     "event: values",
-                    handle.select(
+                    new Messages.Signed(handle.select(
                                     "SELECT DISTINCT signer FROM reports WHERE channel = ? AND id > ? AND value_count > 0 LIMIT 10000",
                                     channel.id(),
                                     place.valuesReport())
                             .mapTo(Signer.class)
-                            .list());
+                            .list()));
         }
         return new Event(
                 ByteBuffer.wrap(text.toByteArray()),
@@ -185,6 +190,5 @@ final class Topics implements AutoCloseable {
     public void close() {
         closed = true;
         LockSupport.unpark(thread);
-        subscribers.values().forEach(listening -> listening.forEach(Subscriber::end));
     }
 }

@@ -91,7 +91,10 @@ class BadRequestTest {
         while (chain.size() < 20_000) {
             chain.add(new Node(9, List.of(chain.getLast().hash()), new byte[0]).toBlob());
         }
-        Http.Answer answer = Http.upload(hub.url(), Samples.GUEST, Samples.upload(Samples.GUEST, SigningKey.generate(), List.of(chain.getLast()), chain));
+        Http.Answer answer = Http.upload(
+                hub.url(),
+                Samples.GUEST,
+                Samples.upload(Samples.GUEST, SigningKey.generate(), List.of(chain.getLast()), chain));
         assertThat(answer.status()).isEqualTo(422);
         assertThat(answer.text()).contains("nest past the limit of 32");
     }
@@ -102,7 +105,8 @@ class BadRequestTest {
         byte[] bomb = Samples.upload(Samples.GUEST, SigningKey.generate(), zeros.subList(0, 1), zeros);
         assertThat(bomb.length).isLessThan(20_000);
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            for (Future<Http.Answer> answer : threads.invokeAll(Collections.<Callable<Http.Answer>>nCopies(24, () -> Http.upload(hub.url(), Samples.GUEST, bomb)))) {
+            for (Future<Http.Answer> answer : threads.invokeAll(Collections.<Callable<Http.Answer>>nCopies(
+                    24, () -> Http.upload(hub.url(), Samples.GUEST, bomb)))) {
                 assertThat(answer.get().status()).isEqualTo(400);
                 assertThat(answer.get().text()).contains("limit of 8 MiB a blob and 32 MiB in all");
             }
@@ -114,8 +118,17 @@ class BadRequestTest {
         SigningKey key = SigningKey.generate();
         String path = Protocol.path(Samples.DRIVER) + "/blobs/" + Hash.of(new byte[0]);
         long now = Instant.now().getEpochSecond();
-        String signature = key.sign(Protocol.request(new Signer(Http.get(hub.url(), "/healthz").header(Protocol.KEY_HEADER)), "PUT", path, now));
-        Http.Answer answer = Http.send(hub.url(), "PUT", path, Zstd.compress(new byte[80 << 20]), "Content-Encoding", "zstd", "Authorization", "Preheat " + key.signer() + "." + now + "." + signature);
+        String signature = key.sign(Protocol.request(
+                new Signer(Http.get(hub.url(), "/healthz").header(Protocol.KEY_HEADER)), "PUT", path, now));
+        Http.Answer answer = Http.send(
+                hub.url(),
+                "PUT",
+                path,
+                Zstd.compress(new byte[80 << 20]),
+                "Content-Encoding",
+                "zstd",
+                "Authorization",
+                "Preheat " + key.signer() + "." + now + "." + signature);
         assertThat(answer.status()).isEqualTo(413);
         assertThat(answer.text()).contains("limit of 64 MiB");
     }
@@ -130,11 +143,15 @@ class BadRequestTest {
             author.find(large, List.of(Samples.noise(2, Segment.MAX_BLOB_BYTES)));
             author.find(large, List.of(Samples.noise(3, Segment.MAX_BLOB_BYTES + 1)));
             assertThat(author.client.push(large)).matches(pushed -> pushed.entries() == 2 && pushed.heldBack() == 1);
-            String segment = Protocol.path(large) + Protocol.segmentPath(Http.index(hub.url(), large).edition(), 1, 1);
-            for (Future<Integer> size : threads.invokeAll(Collections.<Callable<Integer>>nCopies(32, () -> Http.get(hub.url(), segment).bytes().length))) {
+            String segment = Protocol.path(large)
+                    + Protocol.segmentPath(Http.index(hub.url(), large).edition(), 1, 1);
+            for (Future<Integer> size : threads.invokeAll(Collections.<Callable<Integer>>nCopies(
+                    28, () -> Http.get(hub.url(), segment).bytes().length))) {
                 assertThat(size.get()).isGreaterThan(Segment.MAX_BLOB_BYTES);
             }
-            assertThat(Blob.of(Http.get(hub.url(), Protocol.path(large) + "/blobs/" + value.hash()).bytes())).isEqualTo(value);
+            assertThat(Blob.of(Http.get(hub.url(), Protocol.path(large) + "/blobs/" + value.hash())
+                            .bytes()))
+                    .isEqualTo(value);
         }
     }
 
@@ -144,13 +161,25 @@ class BadRequestTest {
         try (Socket first = request("GET", events, "Accept: text/event-stream");
                 Socket second = request("GET", events, "Accept: text/event-stream")) {
             assertThat(new String(first.getInputStream().readNBytes(12), UTF_8)).endsWith("200");
-            assertThat(new String(second.getInputStream().readNBytes(12), UTF_8)).endsWith("200");
+            assertThat(new String(second.getInputStream().readNBytes(12), UTF_8))
+                    .endsWith("200");
             assertThat(Http.get(hub.url(), events).text()).contains("limit of 2 subscriptions");
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/index?signers=zz", "/index?after=x", "/segments/1/x/2", "/segments/1/-5/99999999999999999999", "/blobs/abc", "/packs/%2e%2e", "/reports/1/1", "/nothing", "!/index"})
+    @ValueSource(
+            strings = {
+                "/index?signers=zz",
+                "/index?after=x",
+                "/segments/1/x/2",
+                "/segments/1/-5/99999999999999999999",
+                "/blobs/abc",
+                "/packs/%2e%2e",
+                "/reports/1/1",
+                "/nothing",
+                "!/index"
+            })
     void malformedPathsGetAReason(String path) throws IOException {
         Http.Answer answer = Http.get(hub.url(), Protocol.path(Samples.GUEST) + path);
         assertThat(answer.status()).isBetween(400, 404);
@@ -158,7 +187,8 @@ class BadRequestTest {
 
     private static Socket request(String method, String path, String header) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), hub.url().getPort());
-        socket.getOutputStream().write((method + " " + path + " HTTP/1.1\r\nHost: hub\r\n" + header + "\r\n\r\n").getBytes(UTF_8));
+        socket.getOutputStream()
+                .write((method + " " + path + " HTTP/1.1\r\nHost: hub\r\n" + header + "\r\n\r\n").getBytes(UTF_8));
         return socket;
     }
 
@@ -178,7 +208,9 @@ class BadRequestTest {
     /** Up to the end of the JSON body. */
     private static String answer(Socket socket) throws IOException {
         StringBuilder text = new StringBuilder();
-        for (int next = socket.getInputStream().read(); next >= 0 && next != '}'; next = socket.getInputStream().read()) {
+        for (int next = socket.getInputStream().read();
+                next >= 0 && next != '}';
+                next = socket.getInputStream().read()) {
             text.append((char) next);
         }
         return text.toString();

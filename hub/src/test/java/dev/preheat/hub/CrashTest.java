@@ -71,7 +71,8 @@ class CrashTest {
         try (HubProcess hub = start(port, "")) {
             assertNothingLost(hub);
             int packs = Http.index(hub.url(), Samples.GUEST).packs().size();
-            System.out.println(KILLS + " kills, " + whilePacking + " while packing: " + acknowledged.size() + " acknowledged entries, " + packs + " packs, none lost");
+            System.out.println(KILLS + " kills, " + whilePacking + " while packing: " + acknowledged.size()
+                    + " acknowledged entries, " + packs + " packs, none lost");
         }
     }
 
@@ -121,10 +122,21 @@ class CrashTest {
     }
 
     private void upload(URI hub, SigningKey key) {
-        List<List<Blob>> found = Stream.generate(() -> Samples.guest(next.incrementAndGet())).limit(5).toList();
+        List<List<Blob>> found = Stream.generate(() -> Samples.guest(next.incrementAndGet()))
+                .limit(5)
+                .toList();
         List<Blob> entries = found.stream().map(List::getLast).toList();
         try {
-            if (Http.upload(hub, Samples.GUEST, Samples.upload(Samples.GUEST, key, entries, found.stream().flatMap(List::stream).toList())).status() == 200) {
+            if (Http.upload(
+                                    hub,
+                                    Samples.GUEST,
+                                    Samples.upload(
+                                            Samples.GUEST,
+                                            key,
+                                            entries,
+                                            found.stream().flatMap(List::stream).toList()))
+                            .status()
+                    == 200) {
                 entries.forEach(entry -> acknowledged.add(entry.hash()));
             }
         } catch (IOException _) {

@@ -42,7 +42,9 @@ class ExchangeContractTest extends Contract {
         assertThat(reader.client.pull(Samples.GAME).entries()).isEqualTo(30);
 
         assertThat(reader.keys(Samples.MANIFEST)).isEqualTo(author.keys(Samples.MANIFEST));
-        assertThat(reader.store.entries(Samples.MANIFEST)).allMatch(stored -> stored.origin() == Origin.STRANGER && stored.entry().costMicros() == 1234);
+        assertThat(reader.store.entries(Samples.MANIFEST))
+                .allMatch(stored ->
+                        stored.origin() == Origin.STRANGER && stored.entry().costMicros() == 1234);
         assertThat(reader.store.get(Samples.module(29).hash())).isEqualTo(Samples.module(29));
         assertThat(reader.client.push(Samples.GAME)).isEqualTo(Pushed.NOTHING);
     }
@@ -60,7 +62,8 @@ class ExchangeContractTest extends Contract {
 
     @Test
     void repeatedUploadChangesNothing() throws IOException {
-        byte[] body = Samples.upload(Samples.GUEST, SigningKey.generate(), List.of(Samples.guest(1).getLast()), Samples.guest(1));
+        byte[] body = Samples.upload(
+                Samples.GUEST, SigningKey.generate(), List.of(Samples.guest(1).getLast()), Samples.guest(1));
         String receipt = Http.upload(hub.url(), Samples.GUEST, body).text();
         Messages.Index index = Http.index(hub.url(), Samples.GUEST);
 
@@ -110,13 +113,16 @@ class ExchangeContractTest extends Contract {
         Player builder = player();
         Player squatter = player();
         Blob large = Samples.noise(1, 3 << 20);
-        List<Hash> keys = Stream.of(1, 2, 3).map(number -> Samples.noise(number, 8).hash()).toList();
+        List<Hash> keys = Stream.of(1, 2, 3)
+                .map(number -> Samples.noise(number, 8).hash())
+                .toList();
         squatter.put(Samples.DRIVER, keys.get(0), List.of(Samples.noise(9, 100)));
         squatter.find(Samples.DRIVER, List.of(Samples.noise(3, 8)));
         squatter.client.push(Samples.DRIVER);
         builder.put(Samples.DRIVER, keys.get(0), List.of(large));
         builder.put(Samples.DRIVER, keys.get(1), List.of(large));
-        builder.put(Samples.DRIVER, keys.get(2), List.of(large, new Node(7, List.of(large.hash()), new byte[0]).toBlob()));
+        builder.put(
+                Samples.DRIVER, keys.get(2), List.of(large, new Node(7, List.of(large.hash()), new byte[0]).toBlob()));
         assertThat(builder.client.push(Samples.GAME)).isEqualTo(Pushed.NOTHING);
         assertThat(builder.client.push(Samples.DRIVER).bytes()).isBetween(3L << 20, 4L << 20);
 
@@ -129,7 +135,9 @@ class ExchangeContractTest extends Contract {
 
         assertThat(trusting).isEqualTo(new Pulled(3, trusting.bytes(), 2, 0));
         assertThat(trusting.bytes()).isBetween(3L << 20, 4L << 20);
-        assertThat(reader.store.entry(Samples.DRIVER, keys.get(0)).orElseThrow()).matches(stored -> stored.origin() == Origin.TRUSTED && stored.entry().blob().equals(large.hash()));
+        assertThat(reader.store.entry(Samples.DRIVER, keys.get(0)).orElseThrow())
+                .matches(stored -> stored.origin() == Origin.TRUSTED
+                        && stored.entry().blob().equals(large.hash()));
         assertThat(reader.client.pull(Samples.DRIVER).bytes()).isLessThan(1000);
     }
 
@@ -149,7 +157,8 @@ class ExchangeContractTest extends Contract {
         Player reader = player();
         reader.trust(author);
         assertThat(reader.client.pull(Samples.GUEST).refused()).isZero();
-        assertThat(new Values(reader.store, Samples.GUEST).get(new byte[] {1})).contains(Samples.noise(2, 10).bytes());
+        assertThat(new Values(reader.store, Samples.GUEST).get(new byte[] {1}))
+                .contains(Samples.noise(2, 10).bytes());
         assertThat(Http.get(hub.url(), oldPath).status()).isEqualTo(404);
     }
 
@@ -183,7 +192,8 @@ class ExchangeContractTest extends Contract {
         pass(Schedule.PACK_AFTER);
         Messages.Index before = Http.index(hub.url(), Samples.GUEST);
 
-        storage = (setup == Setup.SQLITE_AND_FOLDER ? Setup.POSTGRES_AND_S3 : Setup.SQLITE_AND_FOLDER).create(new Home(folder.resolve("copy")));
+        storage = (setup == Setup.SQLITE_AND_FOLDER ? Setup.POSTGRES_AND_S3 : Setup.SQLITE_AND_FOLDER)
+                .create(new Home(folder.resolve("copy")));
         hub.operator().copyTo(storage);
         assertThatThrownBy(() -> hub.operator().copyTo(storage)).hasMessageContaining("already holds a hub");
         restart();

@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -21,9 +22,10 @@ import java.util.concurrent.Callable;
 
 /** Plain requests, as any other client would make them. */
 final class Http {
-    private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    record Answer(int status, java.net.http.HttpHeaders headers, ByteBuffer body) {
+    record Answer(int status, HttpHeaders headers, ByteBuffer body) {
         byte[] bytes() {
             return body.array();
         }
@@ -52,7 +54,9 @@ final class Http {
     }
 
     static Answer send(URI hub, String method, String path, byte[] body, String... headers) throws IOException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(hub + path)).method(method, BodyPublishers.ofByteArray(body)).timeout(Duration.ofMinutes(1));
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(hub + path))
+                .method(method, BodyPublishers.ofByteArray(body))
+                .timeout(Duration.ofMinutes(1));
         if (headers.length > 0) {
             request.headers(headers);
         }

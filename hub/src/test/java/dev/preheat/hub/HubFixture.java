@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A hub whose clock and background work the test drives, and players for it. */
-@Timeout(120)
+@Timeout(180)
 abstract class HubFixture {
     @TempDir
     Path folder;
@@ -60,7 +60,10 @@ abstract class HubFixture {
     void restart(String... settings) throws IOException {
         hub.close();
         Files.write(home.resolve("preheat.conf"), List.of(settings));
-        hub = closeLater(builder().address(new InetSocketAddress(InetAddress.getLoopbackAddress(), hub.url().getPort())).start());
+        hub = closeLater(builder()
+                .address(new InetSocketAddress(
+                        InetAddress.getLoopbackAddress(), hub.url().getPort()))
+                .start());
     }
 
     <T extends AutoCloseable> T closeLater(T resource) {

@@ -22,9 +22,27 @@ final class HubProcess implements AutoCloseable {
 
     /** From {@code origin} on, the hub's clock runs {@code speed} times as fast, so that its packer is never idle. */
     HubProcess(Home home, int port, String database, Instant origin, int speed) throws IOException {
-        List<String> command = List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-Djava.io.tmpdir=" + Files.createDirectories(home.resolve("tmp")), "-cp", System.getProperty("java.class.path"), HubProcess.class.getName(), home.folder().toString(), "" + port, database, origin.toString(), "" + speed);
-        process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(home.resolve("hub.log").toFile())).start();
+        List<String> command = List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+                "-Djava.io.tmpdir=" + Files.createDirectories(home.resolve("tmp")),
+                "-cp",
+                System.getProperty("java.class.path"),
+                HubProcess.class.getName(),
+                home.folder().toString(),
+                "" + port,
+                database,
+                origin.toString(),
+                "" + speed);
+        process = new ProcessBuilder(command)
+                .redirectError(
+                        ProcessBuilder.Redirect.appendTo(home.resolve("hub.log").toFile()))
+                .start();
         String ready = process.inputReader(UTF_8).readLine();
         assertThat(ready).as(Files.readString(home.resolve("hub.log"))).isNotNull();
         url = URI.create(ready);
@@ -34,9 +52,13 @@ final class HubProcess implements AutoCloseable {
         Home home = new Home(Path.of(arguments[0]));
         Instant origin = Instant.parse(arguments[3]);
         Hub hub = Hub.builder(home)
-                .storage(arguments[2].isEmpty() ? Storage.in(home) : Storage.in(home).withDatabase(arguments[2]))
+                .storage(
+                        arguments[2].isEmpty()
+                                ? Storage.in(home)
+                                : Storage.in(home).withDatabase(arguments[2]))
                 .address(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[1])))
-                .clock(() -> origin.plus(Duration.between(origin, Instant.now()).multipliedBy(Long.parseLong(arguments[4]))))
+                .clock(() ->
+                        origin.plus(Duration.between(origin, Instant.now()).multipliedBy(Long.parseLong(arguments[4]))))
                 .start();
         System.out.println(hub.url());
         System.in.transferTo(OutputStream.nullOutputStream());
@@ -50,7 +72,8 @@ final class HubProcess implements AutoCloseable {
     boolean isPacking() {
         return process.descendants().anyMatch(child -> {
             try {
-                return Files.readString(Path.of("/proc/" + child.pid() + "/cmdline")).contains(PackerProcess.class.getName());
+                return Files.readString(Path.of("/proc/" + child.pid() + "/cmdline"))
+                        .contains(PackerProcess.class.getName());
             } catch (IOException _) {
                 return false;
             }

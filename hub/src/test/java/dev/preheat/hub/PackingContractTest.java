@@ -34,11 +34,18 @@ class PackingContractTest extends Contract {
         Http.Answer whole = Http.get(hub.url(), path);
         assertThat(Hash.of(whole.bytes())).isEqualTo(pack.hash());
         assertThat(whole.header("Cache-Control")).contains("public", "immutable");
-        assertThat(Http.get(hub.url(), path, "If-None-Match", whole.header("ETag")).status()).isEqualTo(304);
-        assertThat(Http.get(hub.url(), path, "Range", "bytes=10-19").bytes()).isEqualTo(Arrays.copyOfRange(whole.bytes(), 10, 20));
-        assertThat(Http.get(hub.url(), path, "Range", "bytes=-5").header("Content-Range")).startsWith("bytes " + (pack.bytes() - 5) + "-");
-        assertThat(Http.get(hub.url(), path, "Range", "bytes=" + pack.bytes() + "-").status()).isEqualTo(416);
-        assertThat(Http.send(hub.url(), "HEAD", path, new byte[0]).header("Content-Length")).isEqualTo(Long.toString(pack.bytes()));
+        assertThat(Http.get(hub.url(), path, "If-None-Match", whole.header("ETag"))
+                        .status())
+                .isEqualTo(304);
+        assertThat(Http.get(hub.url(), path, "Range", "bytes=10-19").bytes())
+                .isEqualTo(Arrays.copyOfRange(whole.bytes(), 10, 20));
+        assertThat(Http.get(hub.url(), path, "Range", "bytes=-5").header("Content-Range"))
+                .startsWith("bytes " + (pack.bytes() - 5) + "-");
+        assertThat(Http.get(hub.url(), path, "Range", "bytes=" + pack.bytes() + "-")
+                        .status())
+                .isEqualTo(416);
+        assertThat(Http.send(hub.url(), "HEAD", path, new byte[0]).header("Content-Length"))
+                .isEqualTo(Long.toString(pack.bytes()));
     }
 
     @Test
@@ -71,7 +78,9 @@ class PackingContractTest extends Contract {
     void jobOfADeadNodeIsTakenOverWhenItsLeaseEnds() throws IOException {
         player().share(0, 3);
         try (Database database = storage.openDatabase()) {
-            database.change(handle -> handle.execute("UPDATE channels SET leased_until = ?", now.plus(Schedule.LEASE).toEpochMilli()));
+            database.change(handle -> handle.execute(
+                    "UPDATE channels SET leased_until = ?",
+                    now.plus(Schedule.LEASE).toEpochMilli()));
         }
         pass(Schedule.PACK_AFTER);
         assertThat(packs(Samples.GUEST)).isEmpty();
@@ -91,7 +100,11 @@ class PackingContractTest extends Contract {
         author.put(Samples.DRIVER, Hash.of(new byte[2]), List.of(Samples.noise(2, 100)));
         author.client.push(Samples.DRIVER);
         Home mirrorHome = new Home(folder.resolve("mirror"));
-        Hub mirror = closeLater(Hub.builder(mirrorHome).storage(setup.create(mirrorHome)).mirror(hub.url()).stepped(() -> now).start());
+        Hub mirror = closeLater(Hub.builder(mirrorHome)
+                .storage(setup.create(mirrorHome))
+                .mirror(hub.url())
+                .stepped(() -> now)
+                .start());
         pass(Duration.ZERO);
         author.share(8, 9);
         pass(Duration.ofSeconds(59));

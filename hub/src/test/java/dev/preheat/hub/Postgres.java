@@ -13,7 +13,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One PostgreSQL server on loopback for all tests, started on first use and stopped with the JVM. */
 final class Postgres {
@@ -27,7 +29,9 @@ final class Postgres {
     private Postgres(Path programs) throws IOException {
         this.programs = programs;
         if (isRoot()) {
-            Files.setOwner(folder, folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+            Files.setOwner(
+                    folder,
+                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
         run("initdb", "--no-sync", "--auth=trust", "--username=preheat", "--encoding=UTF8", "--locale=C", "data");
         start();
@@ -35,8 +39,11 @@ final class Postgres {
 
     static synchronized Postgres get() throws IOException {
         if (running == null) {
-            File[] versions = new File("/usr/lib/postgresql").listFiles(version -> new File(version, "bin/initdb").exists());
-            assumeTrue(versions != null && versions.length > 0, "PostgreSQL is not installed; scripts/setup test installs it");
+            File[] versions =
+                    new File("/usr/lib/postgresql").listFiles(version -> new File(version, "bin/initdb").exists());
+            assumeTrue(
+                    versions != null && versions.length > 0,
+                    "PostgreSQL is not installed; scripts/setup test installs it");
             running = new Postgres(Collections.max(List.of(versions)).toPath().resolve("bin"));
             Runtime.getRuntime().addShutdownHook(new Thread(running::remove));
         }
@@ -66,13 +73,32 @@ final class Postgres {
     }
 
     private void start() throws IOException {
-        run("pg_ctl", "start", "-w", "-D", "data", "-l", "server.log", "-o", "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories=");
+        run(
+                "pg_ctl",
+                "start",
+                "-w",
+                "-D",
+                "data",
+                "-l",
+                "server.log",
+                "-o",
+                "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories=");
     }
 
     private void remove() {
         try {
             run("pg_ctl", "stop", "-D", "data", "-m", "immediate");
-            org.assertj.core.util.Files.delete(folder.toFile());
+            removeFolder(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static void removeFolder(Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,7 +114,11 @@ final class Postgres {
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
         Path log = folder.resolve("command.log");
-        Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(program + ": " + Files.readString(log));
         }

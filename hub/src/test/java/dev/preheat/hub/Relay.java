@@ -60,7 +60,12 @@ final class Relay implements AutoCloseable {
     private void pass(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().toString();
         String range = exchange.getRequestHeaders().getFirst("Range");
-        Http.Answer answer = Http.send(hub, exchange.getRequestMethod(), path, exchange.getRequestBody().readAllBytes(), range == null ? new String[0] : new String[] {"Range", range});
+        Http.Answer answer = Http.send(
+                hub,
+                exchange.getRequestMethod(),
+                path,
+                exchange.getRequestBody().readAllBytes(),
+                range == null ? new String[0] : new String[] {"Range", range});
         for (String name : List.of(Protocol.KEY_HEADER, Protocol.SIGNATURE_HEADER)) {
             exchange.getResponseHeaders().set(name, answer.header(name));
         }

@@ -41,7 +41,9 @@ final class Samples {
 
     private static byte[] compile() {
         try {
-            return ShaderCompiler.compile(ShaderStage.COMPUTE, "#version 450\nlayout(binding = 0) buffer B { int v; };\nvoid main() { v = " + PLACEHOLDER + "; }");
+            return ShaderCompiler.compile(
+                    ShaderStage.COMPUTE,
+                    "#version 450\nlayout(binding = 0) buffer B { int v; };\nvoid main() { v = " + PLACEHOLDER + "; }");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -71,8 +73,13 @@ final class Samples {
         BlobSource none = _ -> Optional.empty();
         Blob profile = Records.encode(Struct.of("PreheatProfile"), none);
         Blob layout = Records.encode(Struct.of("VkPipelineLayoutCreateInfo"), none);
-        Struct stage = Struct.of("VkPipelineShaderStageCreateInfo").set("stage", 0x20).set("flags", flags).set("module", module.hash()).set("pName", "main");
-        Blob pipeline = Records.encode(Struct.of("VkComputePipelineCreateInfo").set("stage", stage).set("layout", layout.hash()), none);
+        Struct stage = Struct.of("VkPipelineShaderStageCreateInfo")
+                .set("stage", 0x20)
+                .set("flags", flags)
+                .set("module", module.hash())
+                .set("pName", "main");
+        Blob pipeline = Records.encode(
+                Struct.of("VkComputePipelineCreateInfo").set("stage", stage).set("layout", layout.hash()), none);
         return List.of(profile, layout, module, pipeline, new PipelineRecord(profile.hash(), pipeline.hash()).toBlob());
     }
 
@@ -92,7 +99,12 @@ final class Samples {
     /** The body of an upload whose entries are the given blobs. */
     static byte[] upload(Channel channel, SigningKey key, List<Blob> entries, List<Blob> blobs) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        body.writeBytes(Report.sign(channel, entries.stream().map(blob -> Entry.of(blob.hash())).toList(), Instant.now(), key).bytes());
+        body.writeBytes(Report.sign(
+                        channel,
+                        entries.stream().map(blob -> Entry.of(blob.hash())).toList(),
+                        Instant.now(),
+                        key)
+                .bytes());
         Segment.Writer segment = new Segment.Writer(body);
         for (Blob blob : blobs) {
             segment.blob(blob);

@@ -24,7 +24,8 @@ final class Seaweed {
 
     /** An empty prefix of a bucket, or nothing where SeaweedFS is not installed. */
     static synchronized Optional<URI> createPrefix() throws Exception {
-        Path cache = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", Home.userFolder(System.getenv()) + "/.cache"));
+        Path cache =
+                Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", Home.userFolder(System.getenv()) + "/.cache"));
         Path weed = cache.resolve("preheat-tools/seaweedfs/bin/weed");
         if (!Files.exists(weed)) {
             System.err.println("Skipping S3: SeaweedFS is not installed, so PostgreSQL is tested with a folder.");
@@ -44,26 +45,67 @@ final class Seaweed {
         System.setProperty("aws.accessKeyId", CREDENTIAL);
         System.setProperty("aws.secretAccessKey", CREDENTIAL);
         int port = Http.freePort();
-        List<String> command = new ArrayList<>(List.of(weed.toString(), "-logtostderr", "server", "-dir=.", "-ip=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=16", "-volume.minFreeSpace=0"));
-        command.addAll(List.of("-s3", "-s3.config=s3.json", "-s3.port=" + port, "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"));
-        for (String name : List.of("master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc")) {
+        List<String> command = new ArrayList<>(List.of(
+                weed.toString(),
+                "-logtostderr",
+                "server",
+                "-dir=.",
+                "-ip=127.0.0.1",
+                "-master.telemetry=false",
+                "-master.volumeSizeLimitMB=256",
+                "-volume.max=16",
+                "-volume.minFreeSpace=0"));
+        command.addAll(List.of(
+                "-s3",
+                "-s3.config=s3.json",
+                "-s3.port=" + port,
+                "-s3.port.iceberg=0",
+                "-s3.localSocket=s3.sock",
+                "-filer.localSocket=filer.sock"));
+        for (String name : List.of(
+                "master.port",
+                "master.port.grpc",
+                "volume.port",
+                "volume.port.grpc",
+                "filer.port",
+                "filer.port.grpc",
+                "s3.port.grpc")) {
             command.add("-" + name + "=" + Http.freePort());
         }
-        Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             process.destroyForcibly().onExit().join();
-            org.assertj.core.util.Files.delete(folder.toFile());
+            Postgres.removeFolder(folder);
         }));
         String url = "http://127.0.0.1:" + port;
         for (int attempt = 0; !createBucket(url); attempt++) {
-            assertThat(process.isAlive() && attempt < ATTEMPTS).as(Files.readString(folder.resolve("log"))).isTrue();
+            assertThat(process.isAlive() && attempt < ATTEMPTS)
+                    .as(Files.readString(folder.resolve("log")))
+                    .isTrue();
             Thread.sleep(200);
         }
         return url;
     }
 
     private static boolean createBucket(String url) throws IOException {
-        List<String> command = List.of("curl", "-sf", "--noproxy", "*", "-X", "PUT", "--aws-sigv4", "aws:amz:us-east-1:s3", "-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "-u", CREDENTIAL + ":" + CREDENTIAL, url + "/" + BUCKET);
+        List<String> command = List.of(
+                "curl",
+                "-sf",
+                "--noproxy",
+                "*",
+                "-X",
+                "PUT",
+                "--aws-sigv4",
+                "aws:amz:us-east-1:s3",
+                "-H",
+                "x-amz-content-sha256: UNSIGNED-PAYLOAD",
+                "-u",
+                CREDENTIAL + ":" + CREDENTIAL,
+                url + "/" + BUCKET);
         return new ProcessBuilder(command).start().onExit().join().exitValue() == 0;
     }
 }

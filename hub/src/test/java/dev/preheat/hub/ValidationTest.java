@@ -59,27 +59,43 @@ class ValidationTest extends HubFixture {
         damaged[damaged.length - 500] ^= 1;
 
         assertThat(Http.upload(hub.url(), Samples.GUEST, forged).status()).isEqualTo(403);
-        assertThat(Http.upload(hub.url(), Samples.GUEST, damaged).text()).contains(blobs.getFirst().hash() + ", which is neither uploaded nor here");
-        assertThat(Http.upload(hub.url(), Samples.GUEST, Arrays.copyOf(sound, sound.length - 20)).status()).isEqualTo(400);
+        assertThat(Http.upload(hub.url(), Samples.GUEST, damaged).text())
+                .contains(blobs.getFirst().hash() + ", which is neither uploaded nor here");
+        assertThat(Http.upload(hub.url(), Samples.GUEST, Arrays.copyOf(sound, sound.length - 20))
+                        .status())
+                .isEqualTo(400);
         assertThat(Http.upload(hub.url(), Samples.DRIVER, sound).status()).isEqualTo(400);
-        assertThat(Http.send(hub.url(), "PUT", Protocol.path(Samples.GUEST) + "/blobs/" + blobs.getFirst().hash(), new byte[0]).status()).isEqualTo(401);
+        assertThat(Http.send(
+                                hub.url(),
+                                "PUT",
+                                Protocol.path(Samples.GUEST) + "/blobs/"
+                                        + blobs.getFirst().hash(),
+                                new byte[0])
+                        .status())
+                .isEqualTo(401);
         assertThat(Http.index(hub.url(), Samples.GUEST).revision()).isZero();
     }
 
     @Test
     void ratesAreLimitedForEachKeyAndAddress() throws IOException {
-        Files.write(home.resolve("preheat.conf"), List.of("serve.requests-per-second = 1", "serve.reports-per-second = 1"));
+        Files.write(
+                home.resolve("preheat.conf"), List.of("serve.requests-per-second = 1", "serve.reports-per-second = 1"));
         URI url = closeLater(builder().behindProxy().start()).url();
-        byte[] upload = Samples.upload(Samples.GUEST, SigningKey.generate(), List.of(Samples.noise(1, 1)), List.of(Samples.noise(1, 1)));
+        byte[] upload = Samples.upload(
+                Samples.GUEST, SigningKey.generate(), List.of(Samples.noise(1, 1)), List.of(Samples.noise(1, 1)));
         List<String> reads = new ArrayList<>();
         List<String> writes = new ArrayList<>();
         for (int i = 0; i < 60; i++) {
-            reads.add(Http.get(url, "/v1/bulletins", "X-Forwarded-For", "192.0.2." + i + ", 2001:db8::" + i).text());
-            writes.add(Http.upload(url, Samples.GUEST, upload, "X-Forwarded-For", "192.0.2." + i).text());
+            reads.add(Http.get(url, "/v1/bulletins", "X-Forwarded-For", "192.0.2." + i + ", 2001:db8::" + i)
+                    .text());
+            writes.add(Http.upload(url, Samples.GUEST, upload, "X-Forwarded-For", "192.0.2." + i)
+                    .text());
         }
         assertThat(reads.subList(0, 10)).noneMatch(text -> text.contains("error"));
         assertThat(reads).anyMatch(text -> text.contains("address is past its limit of 1 requests a second"));
-        assertThat(writes).anyMatch(text -> text.contains("key is past its limit of 1 uploads a second")).noneMatch(text -> text.contains("address"));
+        assertThat(writes)
+                .anyMatch(text -> text.contains("key is past its limit of 1 uploads a second"))
+                .noneMatch(text -> text.contains("address"));
     }
 
     /** Stands in for a validator that accepts one blob and then hangs. */
@@ -94,7 +110,9 @@ class ValidationTest extends HubFixture {
     @Test
     void validatorThatHangsIsKilledAndBlamesOnlyItsBlob() throws IOException {
         try (Inspector inspector = new Inspector(Hanging.class, Duration.ofMillis(500))) {
-            assertThat(inspector.faults(List.of(Samples.module(1), Samples.module(2), Samples.module(3)), _ -> Optional.empty())).containsOnlyKeys(Samples.module(2).hash());
+            assertThat(inspector.faults(
+                            List.of(Samples.module(1), Samples.module(2), Samples.module(3)), _ -> Optional.empty()))
+                    .containsOnlyKeys(Samples.module(2).hash());
         }
     }
 }

@@ -48,7 +48,8 @@ class WaryClientTest extends HubFixture {
                 pass(Schedule.PACK_AFTER);
             }
             relay.spoil(route, Relay.FLIP);
-            assertThatThrownBy(() -> reader.client.pull(Samples.GUEST)).hasMessageMatching(".*(bad signature|does not have its hash)");
+            assertThatThrownBy(() -> reader.client.pull(Samples.GUEST))
+                    .hasMessageMatching(".*(bad signature|does not have its hash)");
             relay.spoil(route, Relay.ENDLESS);
             assertThatThrownBy(() -> reader.client.pull(Samples.GUEST)).hasMessageContaining("past its limit");
         }
@@ -66,7 +67,8 @@ class WaryClientTest extends HubFixture {
         reader.trust(author);
         relay.spoil("/blobs/", Relay.FLIP);
 
-        assertThat(reader.client.pull(Samples.DRIVER).warnings()).containsExactly("refused 1 values with a bad hash or signature");
+        assertThat(reader.client.pull(Samples.DRIVER).warnings())
+                .containsExactly("refused 1 values with a bad hash or signature");
         assertThat(reader.store.channels()).isEmpty();
         assertThat(reader.store.sweep()).isZero();
 
@@ -81,8 +83,10 @@ class WaryClientTest extends HubFixture {
         forger.client.push(Samples.DRIVER);
         try (Database database = storage.openDatabase()) {
             database.change(handle -> {
-                String text = new String(Reports.find(handle, 1).orElseThrow().decode().bytes(), UTF_8);
-                Encoded renamed = Encoded.of(Blob.of(text.replace(forger.key().hex(), author.key().hex()).getBytes(UTF_8)));
+                String text = new String(
+                        Reports.find(handle, 1).orElseThrow().decode().bytes(), UTF_8);
+                Encoded renamed = Encoded.of(Blob.of(
+                        text.replace(forger.key().hex(), author.key().hex()).getBytes(UTF_8)));
                 handle.execute("UPDATE reports SET signer = ?, data = ?", author.key(), renamed.data);
                 handle.execute("UPDATE contributors SET signer = ?", author.key());
             });
@@ -104,11 +108,17 @@ class WaryClientTest extends HubFixture {
         reader.trust(author);
         reader.client.pull(Samples.GUEST);
         Values values = new Values(reader.store, Samples.GUEST);
-        assertThat(reader.store.entries(Samples.GUEST)).extracting(StoredEntry::origin).containsExactly(Origin.TRUSTED, Origin.STRANGER, Origin.TRUSTED);
-        assertThat(values.get(new byte[] {3})).as("a stranger's bytes are no value for the key that they spell").isEmpty();
+        assertThat(reader.store.entries(Samples.GUEST))
+                .extracting(StoredEntry::origin)
+                .containsExactly(Origin.TRUSTED, Origin.STRANGER, Origin.TRUSTED);
+        assertThat(values.get(new byte[] {3}))
+                .as("a stranger's bytes are no value for the key that they spell")
+                .isEmpty();
 
         reader.keyring.remove(author.key());
-        assertThat(reader.store.entries(Samples.GUEST)).extracting(StoredEntry::origin).containsExactly(Origin.STRANGER, Origin.STRANGER);
+        assertThat(reader.store.entries(Samples.GUEST))
+                .extracting(StoredEntry::origin)
+                .containsExactly(Origin.STRANGER, Origin.STRANGER);
 
         reader.trust(author);
         reader.client.pull(Samples.GUEST);
@@ -126,7 +136,10 @@ class WaryClientTest extends HubFixture {
         });
         FutureTask<Pulled> pull = new FutureTask<>(() -> reader.client.pull(Samples.GUEST));
         Thread thread = Thread.ofPlatform().start(pull);
-        Http.await(() -> Stream.ofNullable(reader.home.resolve("downloads").toFile().listFiles()).flatMap(Stream::of).anyMatch(file -> file.length() == 300_000));
+        Http.await(() -> Stream.ofNullable(
+                        reader.home.resolve("downloads").toFile().listFiles())
+                .flatMap(Stream::of)
+                .anyMatch(file -> file.length() == 300_000));
         thread.interrupt();
         assertThatThrownBy(pull::get).hasCauseInstanceOf(InterruptedIOException.class);
 
@@ -140,11 +153,13 @@ class WaryClientTest extends HubFixture {
     void uploadWithNoReceiptIsSentAgain() throws IOException {
         relay.spoil("/reports", Relay.FLIP);
         assertThatThrownBy(() -> reader.share(0, 3)).hasMessageContaining("bad signature");
-        assertThat(HubClient.hasUnsent(relay.url(), reader.store, Samples.GUEST)).isTrue();
+        assertThat(HubClient.hasUnsent(relay.url(), reader.store, Samples.GUEST))
+                .isTrue();
 
         relay.mend();
         assertThat(reader.client.push(Samples.GUEST).entries()).isEqualTo(3);
-        assertThat(HubClient.hasUnsent(relay.url(), reader.store, Samples.GUEST)).isFalse();
+        assertThat(HubClient.hasUnsent(relay.url(), reader.store, Samples.GUEST))
+                .isFalse();
     }
 
     @Test

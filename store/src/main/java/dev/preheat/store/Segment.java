@@ -7,9 +7,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,40 +72,58 @@ public record Segment(List<Blob> blobs, List<Entry> entries, long last) {
         return read(new ByteArrayInputStream(bytes));
     }
 
+    /** One record, framed but not yet decoded. */
+    @FunctionalInterface
+    private interface Pending {
+        void addTo(List<Blob> blobs, List<Entry> entries) throws BadDataException;
+    }
+
+    /** Decodes nothing until the end has been seen, so a bomb is refused for the cost of reading it. */
     private static Segment readRecords(DataInputStream input, int room) throws IOException {
-        List<Blob> blobs = new ArrayList<>();
-        List<Entry> entries = new ArrayList<>();
-        while (blobs.size() + entries.size() <= MAX_RECORDS) {
-            int tag = input.readUnsignedByte();
-            if (tag == END) {
-                return new Segment(blobs, entries, input.readLong());
+        Queue<Pending> records = new ArrayDeque<>();
+        int previous = END;
+        for (int tag = input.readUnsignedByte(); tag != END; previous = tag, tag = input.readUnsignedByte()) {
+            if (records.size() == MAX_RECORDS) {
+                throw new BadDataException("a segment is past the limit of " + MAX_RECORDS + " records");
             } else if (tag == BLOB) {
-                blobs.add(readBlob(input, room));
-                room -= blobs.getLast().bytes().length;
-            } else if (tag == ENTRY || (tag == ENTRY_OF_LAST_BLOB && !blobs.isEmpty())) {
-                Hash hash = tag == ENTRY
-                        ? new Hash(input.readLong(), input.readLong(), input.readLong(), input.readLong())
-                        : blobs.getLast().hash();
-                entries.add(new Entry(hash, hash, Math.max(0, input.readInt())));
+                int size = input.readInt();
+                byte[] encoded = readEncoded(input, size, room);
+                room -= size;
+                records.add((blobs, _) -> blobs.add(Blob.of(BlobCodec.decode(encoded, size))));
+            } else if (tag == ENTRY) {
+                Hash hash = new Hash(input.readLong(), input.readLong(), input.readLong(), input.readLong());
+                int cost = input.readInt();
+                records.add((_, entries) -> entries.add(entry(hash, cost)));
+            } else if (tag == ENTRY_OF_LAST_BLOB && previous == BLOB) {
+                int cost = input.readInt();
+                records.add(
+                        (blobs, entries) -> entries.add(entry(blobs.getLast().hash(), cost)));
             } else {
                 throw new BadDataException("a segment is damaged");
             }
         }
-        throw new BadDataException("a segment is past the limit of " + MAX_RECORDS + " records");
+        Segment segment = new Segment(new ArrayList<>(), new ArrayList<>(), input.readLong());
+        while (!records.isEmpty()) {
+            records.remove().addTo(segment.blobs(), segment.entries());
+        }
+        return segment;
     }
 
-    private static Blob readBlob(DataInputStream input, int room) throws IOException {
-        int size = input.readInt();
-        int length = input.readInt();
+    private static Entry entry(Hash hash, int costMicros) {
+        return new Entry(hash, hash, Math.max(0, costMicros));
+    }
+
+    private static byte[] readEncoded(DataInputStream input, int size, int room) throws IOException {
         if (size < 0 || size > Math.min(room, MAX_BLOB_BYTES)) {
             throw new BadDataException("a segment is past the limit of 8 MiB a blob and 32 MiB in all");
         }
+        int length = input.readInt();
         if (length < 0 || length > size + 1) {
             throw new BadDataException("a segment is damaged");
         }
         byte[] encoded = new byte[length];
         input.readFully(encoded);
-        return Blob.of(BlobCodec.decode(encoded, size));
+        return encoded;
     }
 
     /** Writes a segment record by record. The caller keeps within the limits, and flushes and closes the stream. */
@@ -138,6 +158,7 @@ public record Segment(List<Blob> blobs, List<Entry> entries, long last) {
                 output.write(blob.toBytes());
             }
             output.writeInt(costMicros);
+            lastBlob = null;
         }
 
         public void finish(long last) throws IOException {

@@ -61,6 +61,9 @@ public final class Messages {
      */
     public record Growth(long edition, long first, long last, boolean stateOnly, String segment, String signature) {}
 
+    /** A live event: these keys have signed new values. */
+    public record Signed(List<Signer> signers) {}
+
     /** What a mirror follows: the number of the last bulletin, and the operator's decisions. */
     public record Bulletins(
             long epoch, long last, List<Signer> banned, List<String> takenDown, List<String> stateOnly) {}

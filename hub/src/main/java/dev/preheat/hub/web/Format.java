@@ -18,7 +18,9 @@ public final class Format {
 
     public static String bytes(long count) {
         int power = count < 1000 ? 0 : (int) (Math.log10((double) count) / 3);
-        return power == 0 ? count + " B" : String.format(Locale.ROOT, "%.1f %cB", count / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
+        return power == 0
+                ? count + " B"
+                : String.format(Locale.ROOT, "%.1f %cB", count / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
     }
 
     public static String ago(Instant then, Instant now) {

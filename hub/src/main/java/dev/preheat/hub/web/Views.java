@@ -19,7 +19,17 @@ public final class Views {
      * @param hub the hub's address as the browser sees it
      * @param contributorCount keys that have reported anything
      */
-    public record TitlePage(String slug, String name, String hub, boolean stateOnly, List<TargetRow> targets, long contributorCount, List<Contributor> contributors, Chart chart, List<Activity> feed, Instant now) {
+    public record TitlePage(
+            String slug,
+            String name,
+            String hub,
+            boolean stateOnly,
+            List<TargetRow> targets,
+            long contributorCount,
+            List<Contributor> contributors,
+            Chart chart,
+            List<Activity> feed,
+            Instant now) {
         public long entries() {
             return targets.stream().mapToLong(TargetRow::entries).sum();
         }
@@ -30,12 +40,17 @@ public final class Views {
 
         /** The options that name this title on this hub, safe to paste into a shell. */
         public String options() {
-            return "--hub " + Format.shellWord(hub) + (name.startsWith("-") ? " --title=" : " --title ") + Format.shellWord(name);
+            return "--hub " + Format.shellWord(hub) + (name.startsWith("-") ? " --title=" : " --title ")
+                    + Format.shellWord(name);
         }
 
         /** A browser has six connections to a host, so only the busiest targets are listened to. */
         public String liveTargets() {
-            return targets.stream().sorted(Comparator.comparing(TargetRow::changed).reversed()).limit(3).map(TargetRow::name).collect(Collectors.joining(" "));
+            return targets.stream()
+                    .sorted(Comparator.comparing(TargetRow::changed).reversed())
+                    .limit(3)
+                    .map(TargetRow::name)
+                    .collect(Collectors.joining(" "));
         }
     }
 
