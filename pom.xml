@@ -27,6 +27,7 @@
     <module>hub</module>
     <module>launch</module>
     <module>n64</module>
+    <module>miner</module>
     <module>demo</module>
     <module>cli</module>
     <module>registry</module>
@@ -146,6 +147,11 @@
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.2.4</version>
+      </dependency>
+      <dependency>
+        <groupId>tools.aqua</groupId>
+        <artifactId>z3-turnkey</artifactId>
+        <version>4.14.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

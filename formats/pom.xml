@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.preheat</groupId>
+      <artifactId>preheat-rom</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.preheat</groupId>
       <artifactId>preheat-vulkan</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,9 +1,11 @@
 package dev.preheat.cli;
 
 import dev.preheat.formats.Exporter;
+import dev.preheat.rom.N64Rom;
 import dev.preheat.store.Store;
 import dev.preheat.store.Title;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -23,19 +25,25 @@ final class ExportCommand implements Callable<Integer> {
     @Option(
             names = "--format",
             defaultValue = "pack",
-            description = "pack (the default), foz, or spv for a folder of modules.")
+            description = "pack (the default), foz, gliden64, or spv for a folder of modules.")
     private Exporter.Format format;
 
     @Option(
             names = {"-o", "--output"},
             required = true,
             paramLabel = "PATH",
-            description = "Where to write.")
+            description = "Where to write. For gliden64 with --rom it may be the plugin's shaders folder.")
     private Path output;
 
     @Override
     public Integer call() throws IOException {
         Title game = title.get();
+        if (format == Exporter.Format.GLIDEN64
+                && Files.isDirectory(output)
+                && title.rom().isPresent()) {
+            output = output.resolve(
+                    Exporter.glideKeysName(N64Rom.read(title.rom().get())));
+        }
         try (Store store = Store.open(options.home())) {
             long bytes = Exporter.run(store, game, format, output, Console::warn);
             options.print(new Result(bytes), "Wrote " + Console.bytes(bytes) + " to " + output);

@@ -39,6 +39,7 @@ public final class Main {
         commands.put("gfxr", GfxrCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("list", ListCommand.class);
+        commands.put("mine", MineCommand.class);
         commands.put("play", PlayCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("gc", GcCommand.class);

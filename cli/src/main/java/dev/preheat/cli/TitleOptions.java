@@ -37,6 +37,10 @@ final class TitleOptions {
         }
     }
 
+    Optional<Path> rom() {
+        return Optional.ofNullable(rom);
+    }
+
     Title get() throws IOException {
         return find().orElseThrow(
                         () -> new ParameterException(command.commandLine(), "Name the game with --title or --rom."));

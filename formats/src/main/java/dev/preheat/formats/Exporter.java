@@ -1,5 +1,6 @@
 package dev.preheat.formats;
 
+import dev.preheat.rom.N64Rom;
 import dev.preheat.store.AtomicFile;
 import dev.preheat.store.Blob;
 import dev.preheat.store.Channel;
@@ -24,7 +25,9 @@ public final class Exporter {
         /** A Fossilize archive. */
         FOZ,
         /** A folder of modules, named by their hashes. */
-        SPV
+        SPV,
+        /** The keys from which the GLideN64 plugin precompiles. Those already in the file are kept. */
+        GLIDEN64
     }
 
     private Exporter() {}
@@ -45,7 +48,13 @@ public final class Exporter {
             case PACK -> AtomicFile.write(output, sink -> Pack.write(sink, listings(store, channels), store));
             case FOZ -> AtomicFile.write(output, sink -> FossilizeExport.write(store, title, sink, warnings));
             case SPV -> writeModules(store, title, output);
+            case GLIDEN64 -> GlideKeysFile.export(store, title, output, warnings);
         };
+    }
+
+    /** The name under which GLideN64 on 64-bit Linux looks for a ROM's keys. */
+    public static String glideKeysName(N64Rom rom) {
+        return GlideKeysFile.nameFor(rom.name());
     }
 
     /** Compiled objects stay behind: a file has no signature, so nobody would load them. */

@@ -38,10 +38,16 @@ public final class Importer {
     private static final int START_BYTES = 64;
 
     /** In a folder, other files are none of our business, but one with such a name that we cannot read is damaged. */
-    private static final List<String> OUR_SUFFIXES = List.of(".spv", ".foz", ".gfxr");
+    private static final List<String> OUR_SUFFIXES = List.of(".spv", ".foz", ".gfxr", ".keys");
 
     private final List<ImportFormat> formats = List.of(
-            new PackImport(), new FossilizeImport(), new CaptureImport(), new SpirvImport(), new SourceImport());
+            new PackImport(),
+            new FossilizeImport(),
+            new CaptureImport(),
+            new SpirvImport(),
+            new SourceImport(),
+            new GlideKeysFile(),
+            new StateListImport());
 
     private final Map<ImportFormat, List<Input>> found = new HashMap<>();
     private final Intake intake;

@@ -12,6 +12,7 @@ import dev.preheat.store.Target;
 import dev.preheat.store.Title;
 import dev.preheat.store.Transaction;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Where an import's finds and faults go. It is used on the importing thread only, inside one transaction. */
@@ -83,6 +84,17 @@ final class Intake {
     void add(Target target, Blob blob) throws IOException {
         put(blob);
         add(target, Entry.of(blob.hash()));
+    }
+
+    /** Stores self-keyed entries that the file gives as one thing, and counts them as one. */
+    void addAsOne(Target target, List<Blob> blobs) throws IOException {
+        long addedBefore = added;
+        long duplicatesBefore = duplicates;
+        for (Blob blob : blobs) {
+            add(target, blob);
+        }
+        duplicates = duplicatesBefore + (added == addedBefore ? 1 : 0);
+        added = Math.min(added, addedBefore + 1);
     }
 
     /** A file carries no signature, so a value that cannot be checked against its key is a stranger's. */

@@ -113,6 +113,20 @@ import static dev.preheat.n64.Mips.unsignedImmediate;
 
 
 
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 /** The VR4300's integer unit: an interpreter that decodes each instruction as it runs, so code may change freely. */
 final class Cpu implements Registers.Holder {
     /** An aligned address in cached RDRAM, where nearly all code lies, has only the top bit of these set. */

@@ -39,6 +39,20 @@ import static dev.preheat.n64.Mips.sa;
 
 
 
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 /**
  * The CPU's floating-point registers and the decoding of its instructions.
  *

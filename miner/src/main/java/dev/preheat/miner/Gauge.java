@@ -1,0 +1,102 @@
+package dev.preheat.miner;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What has been learnt of one variable from watching it. Most variables that steer a game say nothing about progress:
+ * they count frames, echo the stick or hold random numbers. This tells them from flags, cursors and positions.
+ */
+final class Gauge {
+    /** With more distinct values than this a variable is a quantity, and is measured in steps. */
+    private static final int MOST_FACTS = 24;
+
+    private static final int STEPS_IN_RANGE = 32;
+    private static final int ENOUGH_CHANGES = 16;
+
+    final Symbol.Variable variable;
+
+    /** How often each value has been met, until there are too many. */
+    private final Map<Long, Integer> facts = new HashMap<>();
+
+    private int sightings;
+    private double lowest = Double.POSITIVE_INFINITY;
+    private double highest = Double.NEGATIVE_INFINITY;
+    private long changes;
+    private long changesAtRest;
+    private long leaps;
+    private long rises;
+    private boolean restless;
+
+    Gauge(Symbol.Variable variable) {
+        this.variable = variable;
+    }
+
+    /** {@code restShare} is the share of all frames in which the controller was at rest. */
+    void changed(long from, long to, boolean atRest, double restShare) {
+        double before = number(from);
+        double after = number(to);
+        lowest = Math.min(lowest, Math.min(before, after));
+        highest = Math.max(highest, Math.max(before, after));
+        changes++;
+        changesAtRest += atRest ? 1 : 0;
+        leaps += Math.abs(after - before) > (highest - lowest) / 6 ? 1 : 0;
+        rises += after > before ? 1 : 0;
+        restless = changesAtRest >= ENOUGH_CHANGES / 2 && (double) changesAtRest / changes > 0.6 * restShare;
+        if (!isQuantity()) {
+            facts.putIfAbsent(from, 0);
+            facts.putIfAbsent(to, 0);
+        }
+    }
+
+    boolean isQuantity() {
+        return facts.size() > MOST_FACTS;
+    }
+
+    /** Whether its value is worth returning to: input moves it, and if it is a quantity, a little at a time. */
+    boolean showsProgress() {
+        return !restless && !(isQuantity() && 2 * leaps > changes);
+    }
+
+    /** Whether its values are few, and each may change what the rest of the game does. */
+    boolean holdsFacts() {
+        return changes > 0 && !isQuantity() && !restless;
+    }
+
+    /** Whether it runs one way by itself. */
+    boolean isCounter() {
+        return restless && isQuantity() && Math.min(rises, changes - rises) < changes / 10;
+    }
+
+    /** Counts a sighting of a fact, and returns the share of all sightings that it has had. */
+    double sight(long bits) {
+        sightings++;
+        return (double) facts.merge(bits, 1, Integer::sum) / sightings;
+    }
+
+    /** A number that is the same for values that count as one place. */
+    long cell(long bits) {
+        if (!isQuantity()) {
+            return bits;
+        }
+        int scale = Math.getExponent((highest - lowest) / STEPS_IN_RANGE) + 1;
+        return Hashing.mix(scale, (long) Math.floor(Math.scalb(number(bits), -scale)));
+    }
+
+    /** Whether the two could be coordinates of one position. */
+    boolean pairsWith(Gauge other) {
+        return isQuantity()
+                && other.isQuantity()
+                && other.showsProgress()
+                && variable.width() == other.variable.width()
+                && variable.isFloat() == other.variable.isFloat();
+    }
+
+    private double number(long bits) {
+        if (!variable.isFloat()) {
+            return (double) Evaluator.signed(bits, variable.width());
+        }
+        double value = Evaluator.floating(bits, variable.width());
+        return Double.isFinite(value) ? value : 0;
+    }
+}

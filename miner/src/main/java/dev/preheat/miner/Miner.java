@@ -1,0 +1,158 @@
+package dev.preheat.miner;
+
+import dev.preheat.n64.SaveData;
+import dev.preheat.n64.StoredStates;
+import dev.preheat.rom.N64Rom;
+import dev.preheat.rom.RdpState;
+import dev.preheat.store.Home;
+import dev.preheat.store.Store;
+import dev.preheat.store.Title;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Finds the RDP states that an N64 ROM can draw with, by playing it.
+ *
+ * {@snippet :
+ * Miner miner = new Miner(N64Rom.read(file), home, Miner.Options.of(Duration.ofMinutes(4)));
+ * Report report = miner.run(progress -> System.err.println(progress.states()));
+ * }
+ */
+public final class Miner {
+    /**
+     * A run ends at whichever of {@code time} and {@code frames} comes first. One that ends by frames gives the same
+     * results whenever it starts from the same point with the same options.
+     *
+     * @param fresh whether to start from nothing instead of going on from the last run
+     */
+    public record Options(Duration time, long frames, long seed, int threads, Strategy strategy, boolean fresh) {
+        /** The whole miner on every core. */
+        public static Options of(Duration time) {
+            return new Options(
+                    time, Long.MAX_VALUE, 0, Runtime.getRuntime().availableProcessors(), Strategy.FULL, false);
+        }
+    }
+
+    private static final double SECONDS_BETWEEN_REPORTS = 1;
+    private static final double SECONDS_BETWEEN_CHECKPOINTS = 20;
+
+    /** How long replays may go on after a run that ends by time. The next run finishes those that need more. */
+    private static final double SECONDS_OF_GRACE = 8;
+
+    private static final double LATE = 0.7;
+
+    private final N64Rom rom;
+    private final Home home;
+    private final Options options;
+    private final Title title;
+    private final Path folder;
+    private final Path checkpoint;
+    private final List<Report.Progress> timeline = new ArrayList<>();
+    private volatile boolean stopped;
+    private long startNanos;
+    private long frames;
+
+    public Miner(N64Rom rom, Home home, Options options) {
+        this.rom = rom;
+        this.home = home;
+        this.options = options;
+        this.title = StoredStates.titleOf(rom);
+        this.folder = home.resolve("mined").resolve(title.slug());
+        this.checkpoint = folder.resolve("checkpoint");
+    }
+
+    /** Makes {@link #run} return soon with all that it has found. Any thread may call it. */
+    public void stop() {
+        stopped = true;
+    }
+
+    /** Mines, once. The states go to the home's store, and their witnesses to a folder beside it. */
+    public Report run(Consumer<Report.Progress> listener) throws IOException {
+        startNanos = System.nanoTime();
+        Checkpoint earlier =
+                options.fresh() || !Files.exists(checkpoint) ? Checkpoint.NONE : Checkpoint.read(checkpoint);
+        long seed = Hashing.mix(options.seed(), earlier.runs());
+        try (Store store = Store.open(home);
+                Campaign campaign =
+                        new Campaign(() -> new N64Guest(rom), N64Guest.CONTROLS, options, seed, () -> spent() > LATE)) {
+            earlier.restoreInto(campaign.knowledge);
+            double nextReport = 0;
+            double nextCheckpoint = SECONDS_BETWEEN_CHECKPOINTS;
+            while (!isOver() && campaign.step(this::isOver)) {
+                frames = campaign.frames();
+                Report.Progress progress = new Report.Progress(seconds(), frames, campaign.knowledge.findings.size());
+                if (timeline.isEmpty() || progress.states() > timeline.getLast().states()) {
+                    timeline.add(progress);
+                }
+                if (progress.seconds() >= nextReport) {
+                    listener.accept(progress);
+                    nextReport = progress.seconds() + SECONDS_BETWEEN_REPORTS;
+                }
+                if (progress.seconds() >= nextCheckpoint) {
+                    keep(campaign, store, earlier.runs() + 1);
+                    nextCheckpoint = seconds() + SECONDS_BETWEEN_CHECKPOINTS;
+                }
+            }
+            double deadline = seconds() + (stopped ? 1 : SECONDS_OF_GRACE);
+            campaign.finish(() -> seconds() > deadline && (stopped || frames < options.frames()));
+            keep(campaign, store, earlier.runs() + 1);
+            return report(campaign);
+        }
+    }
+
+    private boolean isOver() {
+        return stopped
+                || frames >= options.frames()
+                || seconds() >= options.time().toMillis() / 1000.0;
+    }
+
+    /** The share of the budget that is used. Time only counts if no frames were given, so that those runs repeat. */
+    private double spent() {
+        return options.frames() < Long.MAX_VALUE
+                ? (double) frames / options.frames()
+                : seconds() * 1000 / options.time().toMillis();
+    }
+
+    private double seconds() {
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+
+    private void keep(Campaign campaign, Store store, int runs) throws IOException {
+        StoredStates.add(
+                store,
+                title,
+                campaign.knowledge.findings.all().stream().map(Miner::stateOf).toList());
+        Checkpoint.of(campaign.knowledge, runs).write(checkpoint);
+    }
+
+    private Report report(Campaign campaign) throws IOException {
+        List<Report.State> states = new ArrayList<>();
+        for (Findings.Finding finding : campaign.knowledge.findings.all()) {
+            RdpState state = stateOf(finding);
+            Route route = finding.replayed() ? finding.route() : null;
+            states.add(new Report.State(state, route == null ? null : writeWitness(state, route)));
+        }
+        List<Report.Branch> unresolved = campaign.ledger.unresolved().stream()
+                .map(branch -> new Report.Branch(branch.site(), branch.reason().text))
+                .toList();
+        return new Report(states, frames, seconds(), campaign.knowledge.stuckRuns(), unresolved, List.copyOf(timeline));
+    }
+
+    private Report.Witness writeWitness(RdpState state, Route route) throws IOException {
+        String name = state.toString().replace(' ', '-');
+        Report.Witness witness =
+                new Report.Witness(folder.resolve(name + ".input"), folder.resolve(name + ".save"), route.frames);
+        N64Guest.logOf(route.allInputs()).write(witness.input());
+        SaveData.BLANK.with(route.save).write(witness.save());
+        return witness;
+    }
+
+    private static RdpState stateOf(Findings.Finding finding) {
+        return RdpState.fromBytes(finding.shader().bytes()).orElseThrow();
+    }
+}

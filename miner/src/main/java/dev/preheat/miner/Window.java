@@ -1,0 +1,44 @@
+package dev.preheat.miner;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Some frames to trace.
+ *
+ * @param start where they begin. For a trace of the save, that is power-on
+ * @param hold how many frames share each control's symbol
+ */
+record Window(Trace.Mode mode, Route start, List<Long> inputs, int hold) {
+    static Window of(Trace.Mode mode, Route start, long[] inputs, int hold) {
+        return new Window(mode, start, Arrays.stream(inputs).boxed().toList(), hold);
+    }
+
+    long[] inputArray() {
+        return inputs.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /** The same frames with a solution's controls and save bytes. */
+    Window with(Map<Symbol, Long> solution) {
+        long[] changed = inputArray();
+        Map<Integer, Integer> save = new TreeMap<>(start.save);
+        solution.forEach((symbol, value) -> {
+            if (symbol instanceof Symbol.Control control) {
+                for (int frame = control.step() * hold; frame < (control.step() + 1) * hold; frame++) {
+                    changed[frame] = control.field().write(changed[frame], value);
+                }
+            } else if (symbol instanceof Symbol.SaveByte saved) {
+                save.put(saved.offset(), value.intValue());
+            }
+        });
+        return of(mode, mode == Trace.Mode.SAVE ? Route.powerOn(save) : start, changed, hold);
+    }
+
+    /** The inputs that show what a decision in {@code frame} leads to: those up to it, then a rest. */
+    long[] inputsToTry(int frame, int restFrames) {
+        int kept = mode == Trace.Mode.SAVE ? inputs.size() : (frame / hold + 1) * hold;
+        return Arrays.copyOf(Arrays.copyOf(inputArray(), kept), kept + restFrames);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.preheat.miner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class FormulasTest {
+    private static final List<Op> INTEGER_OPS = List.copyOf(EnumSet.range(Op.ADD, Op.LESS_UNSIGNED));
+    private static final List<Op> FLOAT_OPS = List.of(Op.FLOAT_ADD, Op.FLOAT_MULTIPLY, Op.FLOAT_DIVIDE, Op.FLOAT_LESS);
+
+    private static Expr saveByte(int offset, long value) {
+        return Expr.symbol(new Symbol.SaveByte(offset), value, offset);
+    }
+
+    private static Expr word(Expr part) {
+        return Formulas.extend(part, Integer.SIZE, false);
+    }
+
+    private static Decision branch(Expr condition) {
+        return new Decision(
+                Decision.Kind.BRANCH, condition.value == 1 ? condition : Formulas.not(condition), 0, 0, 0, 0, 0);
+    }
+
+    private static long valueOf(Expr formula, Map<Symbol, Long> changes) {
+        Cone cone = new Cone(List.of(formula), -1);
+        return cone.evaluate(changes)[cone.placeOf(formula)];
+    }
+
+    private static Flipper.Result flip(List<Decision> earlier, Decision decision) {
+        try (Z3Session solver = new Z3Session()) {
+            return new Flipper(solver, earlier, decision, List.of(), true).flip();
+        }
+    }
+
+    /** The same formula for the same seed, whatever the leaves. */
+    private static Expr randomFormula(long seed, Expr x, Expr y) {
+        Random random = new Random(seed);
+        List<Expr> words = new ArrayList<>(
+                List.of(word(x), Formulas.extend(y, Integer.SIZE, true), Expr.constant(random.nextInt(40), 32)));
+        for (int i = 0; i < 8; i++) {
+            Expr a = words.get(random.nextInt(words.size()));
+            Expr b = words.get(random.nextInt(words.size()));
+            Expr next =
+                    switch (random.nextInt(6)) {
+                        case 0 -> Formulas.extract(a, random.nextInt(24), 8);
+                        case 1 -> Formulas.replace(a, 8 * random.nextInt(4), Formulas.extract(b, 8, 8));
+                        case 2 -> lookUp(random.longs(13).toArray(), word(Formulas.extract(a, 0, 4)));
+                        case 3 -> floats(FLOAT_OPS.get(random.nextInt(FLOAT_OPS.size())), a, b, random.nextInt(4));
+                        default -> Formulas.binary(INTEGER_OPS.get(random.nextInt(INTEGER_OPS.size())), a, b);
+                    };
+            words.add(Formulas.extend(next, Integer.SIZE, random.nextBoolean()));
+        }
+        return words.stream().reduce((a, b) -> Formulas.binary(Op.ADD, a, b)).orElseThrow();
+    }
+
+    private static Expr lookUp(long[] table, Expr index) {
+        Expr entry =
+                Expr.lookUp(Arrays.stream(table).map(value -> value & 0xFFFF).toArray(), Short.SIZE, index);
+        return entry.isConstant() ? Expr.constant(entry.value, entry.width) : entry;
+    }
+
+    /** Small operands that are not zero keep the result within an integer's range. */
+    private static Expr floats(Op op, Expr a, Expr b, int rounding) {
+        Expr result = Formulas.binary(op, smallFloat(a), smallFloat(b));
+        return op.isComparison() ? result : Expr.of(Op.FLOAT_TO_INTEGER, Integer.SIZE, rounding, result);
+    }
+
+    private static Expr smallFloat(Expr integer) {
+        Expr odd = Formulas.binary(Op.OR, Formulas.extract(integer, 0, Byte.SIZE), 1);
+        return Expr.of(Op.INTEGER_TO_FLOAT, Float.SIZE, 0, Formulas.extend(odd, Integer.SIZE, true));
+    }
+
+    @Property(tries = 300, seed = "1")
+    void simplifiedFormula_evaluatesAsConstantsFold(@ForAll long seed, @ForAll byte x, @ForAll byte y) {
+        Expr formula = randomFormula(seed, saveByte(0, 1), saveByte(1, 2));
+        Map<Symbol, Long> changes = Map.of(new Symbol.SaveByte(0), x & 0xFFL, new Symbol.SaveByte(1), y & 0xFFL);
+        assertThat(valueOf(formula, changes))
+                .isEqualTo(randomFormula(seed, Expr.constant(x, 8), Expr.constant(y, 8)).value);
+    }
+
+    @Property(tries = 60, seed = "2")
+    void z3_agreesWithTheEvaluator(@ForAll long seed, @ForAll byte x, @ForAll byte y) {
+        Expr formula = randomFormula(seed, saveByte(0, x), saveByte(1, y));
+        List<Expr> agrees = List.of(Formulas.binary(Op.EQUAL, formula, formula.value));
+        try (Z3Session solver = new Z3Session()) {
+            assertThat(solver.solve(new Cone(agrees, -1), agrees, Set.of()).verdict())
+                    .isEqualTo(Z3Session.Verdict.SOLVED);
+        }
+    }
+
+    @Test
+    void flip_keepsAChecksumThatCameBefore() {
+        List<Expr> bytes =
+                IntStream.range(0, 12).mapToObj(offset -> saveByte(offset, 0)).toList();
+        Expr sum = bytes.stream()
+                .limit(11)
+                .map(FormulasTest::word)
+                .reduce((a, b) -> Formulas.binary(Op.ADD, a, b))
+                .orElseThrow();
+        Expr valid = Formulas.binary(Op.EQUAL, sum, word(bytes.getLast()));
+        Expr level = Formulas.binary(Op.EQUAL, bytes.get(4), 7);
+
+        Map<Symbol, Long> solution =
+                flip(List.of(branch(valid)), branch(level)).solutions().getFirst();
+
+        assertThat(List.of(valueOf(valid, solution), valueOf(level, solution))).containsOnly(1L);
+    }
+
+    @Test
+    void flip_mendsALongChecksumByItsStoredSumAlone() {
+        Expr hash = Expr.constant(0, Integer.SIZE);
+        for (int offset = 1; offset < 20_000; offset++) {
+            hash = Formulas.binary(Op.ADD, Formulas.binary(Op.MULTIPLY, hash, 31), word(saveByte(offset, offset)));
+        }
+        Expr valid = Formulas.binary(Op.EQUAL, Formulas.extract(hash, 3, 8), saveByte(0, ~(hash.value >>> 3)));
+
+        assertThat(flip(List.of(), branch(valid)).solutions())
+                .containsExactly(Map.of(new Symbol.SaveByte(0), (hash.value >>> 3) & 0xFF));
+    }
+
+    @Test
+    void flip_listsEveryOtherEntryOfAJumpTable() {
+        Expr index = word(Formulas.binary(Op.AND, saveByte(0, 0), 7));
+        Expr target = Expr.lookUp(new long[] {100, 200, 200, 300, 400, 100, 100, 500}, Integer.SIZE, index);
+
+        Flipper.Result result = flip(List.of(), new Decision(Decision.Kind.VALUE, target, 0, 0, 0, 0, 0));
+
+        assertThat(result.solutions())
+                .map(solution -> valueOf(target, solution))
+                .containsExactlyInAnyOrder(200L, 300L, 400L, 500L);
+        assertThat(result.verdict()).isEqualTo(Z3Session.Verdict.IMPOSSIBLE);
+    }
+
+    @Test
+    void flip_ofAnImpossibleBranch_saysSo() {
+
+        Expr x = saveByte(1, 3);
+        Expr never = Formulas.binary(Op.EQUAL, Formulas.binary(Op.AND, Formulas.binary(Op.MULTIPLY, x, x), 3), 2);
+
+        assertThat(flip(List.of(), branch(never)).verdict()).isEqualTo(Z3Session.Verdict.IMPOSSIBLE);
+    }
+}
