@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * All the nodes below some formulas, each once and after its operands. Whatever cannot depend on the symbols of
@@ -63,6 +65,20 @@ final class Cone {
 
     boolean isLeaf(Expr node) {
         return node.operands.isEmpty() || (node.support & interest) == 0;
+    }
+
+    /** The places of exactly those nodes that have one of {@code symbols} below them. */
+    BitSet dependingOn(Set<Symbol> symbols) {
+        BitSet places = new BitSet();
+        for (int place = 0; place < nodes.size(); place++) {
+            Symbol symbol = nodes.get(place).symbol;
+            places.set(
+                    place,
+                    symbol != null
+                            ? symbols.contains(symbol)
+                            : places.get(operands[2 * place]) || places.get(operands[2 * place + 1]));
+        }
+        return places;
     }
 
     /** Every node's value, by place, when the symbols in {@code changes} take other values. */

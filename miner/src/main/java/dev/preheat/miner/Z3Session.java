@@ -9,11 +9,13 @@ import com.microsoft.z3.Params;
 import com.microsoft.z3.Solver;
 import com.microsoft.z3.Statistics;
 import com.microsoft.z3.Status;
-import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +66,8 @@ final class Z3Session implements AutoCloseable {
 
     /** Finds values for the {@code free} symbols that make every condition 1. Other symbols keep their values. */
     Answer solve(Cone cone, List<Expr> conditions, Set<Symbol> free) {
-        List<Expr> operations =
-                cone.nodes().stream().filter(node -> !cone.isLeaf(node)).toList();
+        BitSet open = cone.dependingOn(free);
+        List<Expr> operations = open.stream().mapToObj(cone.nodes()::get).toList();
         if (operations.stream().mapToLong(Z3Session::circuitSize).sum() > LARGEST_CIRCUIT) {
             return Answer.none(Verdict.TOO_HARD);
         }
@@ -75,21 +77,20 @@ final class Z3Session implements AutoCloseable {
         }
         Z3Terms translator = new Z3Terms(context);
         Map<Symbol, BitVecExpr> unknowns = new LinkedHashMap<>();
-        List<BitVecExpr> terms = new ArrayList<>();
-        for (Expr node : cone.nodes()) {
-            if (node.symbol != null && free.contains(node.symbol)) {
-                terms.add(context.mkBVConst("s" + unknowns.size(), node.width));
-                unknowns.put(node.symbol, terms.getLast());
-            } else if (cone.isLeaf(node)) {
-                terms.add(translator.constant(node.value, node.width));
+        IdentityHashMap<Expr, BitVecExpr> terms = new IdentityHashMap<>();
+        Function<Expr, BitVecExpr> termOf =
+                node -> terms.computeIfAbsent(node, _ -> translator.constant(node.value, node.width));
+        for (Expr node : operations) {
+            if (node.symbol != null) {
+                terms.put(node, context.mkBVConst("s" + unknowns.size(), node.width));
+                unknowns.put(node.symbol, termOf.apply(node));
             } else {
-                BitVecExpr left = terms.get(cone.placeOf(node.left()));
-                terms.add(translator.apply(node, left, terms.get(cone.placeOf(node.right()))));
+                terms.put(node, translator.apply(node, termOf.apply(node.left()), termOf.apply(node.right())));
             }
         }
         BoolExpr[] assertions = new BoolExpr[conditions.size()];
         for (int i = 0; i < assertions.length; i++) {
-            assertions[i] = context.mkEq(terms.get(cone.placeOf(conditions.get(i))), translator.constant(1, 1));
+            assertions[i] = context.mkEq(termOf.apply(conditions.get(i)), translator.constant(1, 1));
         }
         boolean floats = operations.stream().anyMatch(node -> node.op.isFloat());
         return check(context, floats, assertions, unknowns);

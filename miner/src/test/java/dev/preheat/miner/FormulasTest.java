@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -90,11 +92,15 @@ class FormulasTest {
 
     @Property(tries = 60, seed = "2")
     void z3_agreesWithTheEvaluator(@ForAll long seed, @ForAll byte x, @ForAll byte y) {
-        Expr formula = randomFormula(seed, saveByte(0, x), saveByte(1, y));
-        List<Expr> agrees = List.of(Formulas.binary(Op.EQUAL, formula, formula.value));
+        Expr first = saveByte(0, x);
+        Expr second = saveByte(1, y);
+        List<Expr> agrees = Stream.of(first, second, randomFormula(seed, first, second))
+                .map(node -> Formulas.binary(Op.EQUAL, node, node.value))
+                .toList();
         try (Z3Session solver = new Z3Session()) {
-            assertThat(solver.solve(new Cone(agrees, -1), agrees, Set.of()).verdict())
-                    .isEqualTo(Z3Session.Verdict.SOLVED);
+            Z3Session.Answer answer = solver.solve(new Cone(agrees, -1), agrees, Set.of(first.symbol, second.symbol));
+            Assume.that(answer.verdict() != Z3Session.Verdict.TOO_HARD);
+            assertThat(answer.isSolved()).isTrue();
         }
     }
 

@@ -127,7 +127,7 @@ class MinerTest {
                 .putInt(8, 0x8000_0000);
         image.putInt(N64Rom.BOOT_END, instruction).putInt(N64Rom.BOOT_END + 0x180, 0x1000_FFFF);
 
-        Report report = mine(N64Rom.of(image.array()), "home", 20_000);
+        Report report = mine(N64Rom.of(image.array()), "home", 100_000);
 
         assertThat(report.states()).isEmpty();
         assertThat(report.stuckPaths()).isPositive();

@@ -181,8 +181,12 @@ final class Cop0 implements Registers.Holder {
         return faults;
     }
 
+    boolean isUsable(int coprocessor) {
+        return (registers[STATUS] & (COPROCESSOR_0_USABLE << coprocessor)) != 0;
+    }
+
     void requireCoprocessor(int number) {
-        if ((registers[STATUS] & (COPROCESSOR_0_USABLE << number)) == 0) {
+        if (!isUsable(number)) {
             throw new Trap(Trap.Code.COPROCESSOR_UNUSABLE, number, false);
         }
     }

@@ -111,31 +111,16 @@ import static dev.preheat.n64.Mips.rt;
 import static dev.preheat.n64.Mips.sa;
 import static dev.preheat.n64.Mips.unsignedImmediate;
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-/** The VR4300's integer unit: an interpreter that decodes each instruction as it runs, so code may change freely. */
+/** The VR4300's integer unit: an interpreter, which hands hot code over to {@link Regions}. */
 final class Cpu implements Registers.Holder {
     /** An aligned address in cached RDRAM, where nearly all code lies, has only the top bit of these set. */
     private static final int CACHED_RDRAM_MASK = 0xFF80_0003;
 
     private static final int CACHED_SEGMENT = 0x8000_0000;
 
-    final long[] gpr = new long[32];
-    final Multiplier multiplier = new Multiplier();
+    /** The 32 general registers, and those of the {@link Multiplier}. */
+    final long[] gpr = new long[Multiplier.LO + 1];
+
     final Fpu fpu;
     final LoadStoreUnit memory;
 
@@ -147,7 +132,9 @@ final class Cpu implements Registers.Holder {
     private final Scheduler clock;
     private final Cop0 cop0;
     private final Hooks hooks;
+    private final PagedMemory ram;
     private final int[] rdram;
+    private final Regions regions;
 
     /** The instruction being run. */
     private int address;
@@ -162,7 +149,9 @@ final class Cpu implements Registers.Holder {
         this.clock = clock;
         this.cop0 = cop0;
         this.hooks = hooks;
-        this.rdram = bus.rdram.words;
+        this.ram = bus.rdram;
+        this.rdram = ram.words;
+        this.regions = new Regions(rdram);
         this.fpu = new Fpu(cop0);
         this.memory = new LoadStoreUnit(gpr, cop0, fpu, bus);
     }
@@ -182,8 +171,24 @@ final class Cpu implements Registers.Holder {
     /** Runs to the end of the scheduler's slice. */
     void run() {
         while (clock.now < clock.endOfSlice) {
-            interpretOrTrap(hooks.tracer != null);
+            boolean traced = hooks.tracer != null;
+            if (traced || !runCompiled()) {
+                interpretOrTrap(traced);
+            }
         }
+    }
+
+    /** Returns whether it ran anything. */
+    private boolean runCompiled() {
+        Region region = delaySlotIsNext || (pc & CACHED_RDRAM_MASK) != CACHED_SEGMENT ? null : regions.at(pc);
+        if (region == null) {
+            return false;
+        }
+        int ticks = (int) (clock.endOfSlice - clock.now);
+        long outcome = region.run(gpr, ram, fpu, hooks, ticks);
+        clock.now += ticks - (int) outcome;
+        jumpTo((int) (outcome >>> Integer.SIZE));
+        return (int) outcome != ticks;
     }
 
     void step() {
@@ -201,7 +206,7 @@ final class Cpu implements Registers.Holder {
         }
     }
 
-    /** The loop and the switch share a method because the JIT compiler would not inline one so large. */
+    /** Runs up to the next jump's target. The loop and the switch share a method, since the JVM would not inline one so large. */
     private void interpret(boolean once) {
         long[] r = gpr;
         do {
@@ -260,7 +265,7 @@ final class Cpu implements Registers.Holder {
                 default -> memory.execute(opcode(word), rt, s + immediate);
             }
             r[0] = 0;
-        } while (!once && clock.now < clock.endOfSlice);
+        } while (!once && !inDelaySlot && clock.now < clock.endOfSlice);
     }
 
     private void special(int word, long s, long t) {
@@ -281,11 +286,11 @@ final class Cpu implements Registers.Holder {
             case SYSCALL -> throw new Trap(Trap.Code.SYSCALL);
             case BREAK -> throw new Trap(Trap.Code.BREAKPOINT);
             case SYNC -> {}
-            case MFHI -> r[rd] = multiplier.hi;
-            case MTHI -> multiplier.hi = s;
-            case MFLO -> r[rd] = multiplier.lo;
-            case MTLO -> multiplier.lo = s;
-            case MULT, MULTU, DIV, DIVU, DMULT, DMULTU, DDIV, DDIVU -> multiplier.execute(function(word), s, t);
+            case MFHI -> r[rd] = r[Multiplier.HI];
+            case MTHI -> r[Multiplier.HI] = s;
+            case MFLO -> r[rd] = r[Multiplier.LO];
+            case MTLO -> r[Multiplier.LO] = s;
+            case MULT, MULTU, DIV, DIVU, DMULT, DMULTU, DDIV, DDIVU -> Multiplier.execute(r, function(word), s, t);
             case ADD -> r[rd] = checkedWord((long) (int) s + (int) t);
             case ADDU -> r[rd] = (int) (s + t);
             case SUB -> r[rd] = checkedWord((long) (int) s - (int) t);
@@ -439,8 +444,7 @@ final class Cpu implements Registers.Holder {
         nextPc = registers.carry(nextPc);
         delaySlotIsNext = registers.carry(delaySlotIsNext);
         cop2Latch = registers.carry(cop2Latch);
-        multiplier.hi = registers.carry(multiplier.hi);
-        multiplier.lo = registers.carry(multiplier.lo);
+
         fpu.carry(registers);
     }
 }

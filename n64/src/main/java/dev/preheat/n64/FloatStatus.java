@@ -61,6 +61,16 @@ final class FloatStatus {
         bits |= conditions << FLAGS_SHIFT;
     }
 
+    /** Whether results are rounded to nearest, with no trap. */
+    boolean roundsSilently() {
+        return (bits & (3 | (INEXACT << ENABLES_SHIFT))) == TO_NEAREST;
+    }
+
+    /** Records a whole operation that met no condition but, perhaps, rounding. */
+    void finish(boolean rounded) {
+        bits = (bits & ~CAUSES) | (rounded ? (INEXACT << CAUSES_SHIFT) | (INEXACT << FLAGS_SHIFT) : 0);
+    }
+
     /** Whether a result too small to be normal may be replaced without a trap. */
     boolean flushesSilently() {
         return (bits & FLUSH_TO_ZERO) != 0 && (enabled() & (UNDERFLOW | INEXACT)) == 0;

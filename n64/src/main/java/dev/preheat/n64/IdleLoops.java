@@ -12,8 +12,11 @@ import java.util.Arrays;
  */
 final class IdleLoops implements Registers.Holder {
     private static final int SHORTEST_INTERVAL = 64;
-    private static final int LONGEST_INTERVAL = 32_768;
+    private static final int LONGEST_INTERVAL = 131_072;
     private static final int LONGEST_PROBE = 1024;
+
+    /** A probe's steps cost ten times what compiled code does, so it is this much shorter than the run before it. */
+    private static final int INTERVALS_PER_PROBE = 8;
 
     /** A loop that reads the timer, or waits for the RSP, oversleeps by half of its wait at most, within these. */
     private static final int SHORTEST_NAP = 256;
@@ -25,7 +28,7 @@ final class IdleLoops implements Registers.Holder {
     private final Cop0 cop0;
     private final Bus bus;
 
-    private final long[] anchorGpr = new long[32];
+    private final long[] anchorGpr = new long[Multiplier.LO + 1];
     private final long[] anchorFpr = new long[32];
     private long anchorRest;
     private int anchorPc;
@@ -59,7 +62,7 @@ final class IdleLoops implements Registers.Holder {
             clock.endOfSlice = Math.min(clock.endOfSlice, limit);
             cpu.run();
             instructions += clock.now - start;
-        } else if (isWaiting(waited > 0 ? LONGEST_PROBE : Math.min(interval / 4, LONGEST_PROBE))) {
+        } else if (isWaiting(waited > 0 ? LONGEST_PROBE : Math.min(interval / INTERVALS_PER_PROBE, LONGEST_PROBE))) {
             skip(rspIsRunning);
         } else {
             waited = 0;
@@ -138,7 +141,7 @@ final class IdleLoops implements Registers.Holder {
 
     private long hashOfRest() {
         long control = 31 * (31 * cop0.read(Cop0.STATUS) + cop0.read(Cop0.COMPARE)) + cpu.nextPc;
-        return memoryChanges + 31 * (31 * control + cpu.multiplier.hi) + cpu.multiplier.lo;
+        return memoryChanges + control;
     }
 
     @Override

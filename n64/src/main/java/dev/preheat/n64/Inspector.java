@@ -21,11 +21,11 @@ public final class Inspector {
     }
 
     public long hi() {
-        return cpu.multiplier.hi;
+        return cpu.gpr[Multiplier.HI];
     }
 
     public long lo() {
-        return cpu.multiplier.lo;
+        return cpu.gpr[Multiplier.LO];
     }
 
     /** All 64 bits of one of the FPU's 32 physical registers. */

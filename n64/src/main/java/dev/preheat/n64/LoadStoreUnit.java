@@ -3,9 +3,9 @@ package dev.preheat.n64;
 /** The CPU's loads and stores, from virtual addresses to the bus. Narrow loads leave other bits above their value. */
 final class LoadStoreUnit {
     /** An address in RDRAM, cached or not, equals {@link #KERNEL_BASE} under this mask. */
-    private static final long DIRECT_RDRAM_MASK = 0xFFFF_FFFF_DF80_0000L;
+    static final long DIRECT_RDRAM_MASK = 0xFFFF_FFFF_DF80_0000L;
 
-    private static final long KERNEL_BASE = 0xFFFF_FFFF_8000_0000L;
+    static final long KERNEL_BASE = 0xFFFF_FFFF_8000_0000L;
 
     private final long[] gpr;
     private final Cop0 cop0;
@@ -53,8 +53,7 @@ final class LoadStoreUnit {
 
     void storeDouble(long address, long value) {
         if (isDirect(address, Long.BYTES)) {
-            rdram.writeWord(offset(address), (int) (value >>> 32), -1);
-            rdram.writeWord(offset(address) + 4, (int) value, -1);
+            rdram.writeDouble(offset(address), value);
         } else {
             bus.writeDouble(cop0.translate(address, Long.BYTES, true), value, -1);
         }

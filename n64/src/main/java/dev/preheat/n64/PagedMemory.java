@@ -77,6 +77,30 @@ public final class PagedMemory {
         writeWord(address, value << byteShift(address), 0xFF << byteShift(address));
     }
 
+    int readHalf(int address) {
+        return (readWord(address) >>> byteShift(address + 1)) & 0xFFFF;
+    }
+
+    long readDouble(int address) {
+        return ((long) readWord(address) << Integer.SIZE) | Integer.toUnsignedLong(words[(address >>> 2) + 1]);
+    }
+
+    void writeHalf(int address, int value) {
+        writeWord(address, value << byteShift(address + 1), 0xFFFF << byteShift(address + 1));
+    }
+
+    void writeWholeWord(int address, int value) {
+        if (traps[address >>> PAGE_SHIFT] != 0) {
+            trapWrite(address >>> PAGE_SHIFT);
+        }
+        words[address >>> 2] = value;
+    }
+
+    void writeDouble(int address, long value) {
+        writeWholeWord(address, (int) (value >>> Integer.SIZE));
+        words[(address >>> 2) + 1] = (int) value;
+    }
+
     /** Fills the rest of {@code target} with the bytes from {@code address} on, unseen by the watcher. */
     public void copyOut(int address, ByteBuffer target) {
         int at = address;

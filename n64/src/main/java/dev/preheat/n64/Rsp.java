@@ -62,22 +62,6 @@ import static dev.preheat.n64.Mips.rt;
 import static dev.preheat.n64.Mips.sa;
 import static dev.preheat.n64.Mips.unsignedImmediate;
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 /**
  * The RSP's scalar unit: a 32-bit MIPS core with no exceptions, no multiplier and no likely branches. It runs whatever
  * microcode the game loads, so nothing here knows any.
