@@ -115,9 +115,13 @@ final class Campaign implements AutoCloseable {
 
     private void solveSaves() {
         List<Route> readers = new ArrayList<>();
-        Supplier<Optional<Window>> anyReader = () -> readers.isEmpty()
-                ? Optional.empty()
-                : Optional.of(saveWindow(readers.get(random.nextInt(readers.size()))));
+        // A run that goes on from another has landmarks, but has not seen which of them come after the save is read.
+        Supplier<Optional<Window>> anyReader = () -> Optional.of(
+                        readers.isEmpty()
+                                ? knowledge.archive.anyLandmark().route
+                                : readers.get(random.nextInt(readers.size())))
+                .filter(route -> knowledge.saveWasRead() && route.frames < LONGEST_SAVE_TRACE)
+                .map(this::saveWindow);
         Concolic concolic = new Concolic(knowledge, ledger, player, random, anyReader);
         knowledge.onGain((gain, recording) -> {
             if (recording.hasReadSave

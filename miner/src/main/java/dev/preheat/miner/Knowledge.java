@@ -38,6 +38,7 @@ final class Knowledge {
     private long framesRecorded = 1;
     private long framesDrawn = 1;
     private long stuckRuns;
+    private boolean saveWasRead;
 
     Knowledge(Coverage coverage, Findings findings, SplittableRandom random) {
         this.coverage = coverage;
@@ -52,6 +53,10 @@ final class Knowledge {
     /** How many frames the game takes for one turn of its loop. */
     int pace() {
         return Math.clamp(Math.round((double) framesRecorded / framesDrawn), 1, SLOWEST_PACE);
+    }
+
+    boolean saveWasRead() {
+        return saveWasRead;
     }
 
     long stuckRuns() {
@@ -73,6 +78,7 @@ final class Knowledge {
         framesRecorded += recording.length;
         framesDrawn += recording.framesDrawn;
         stuckRuns += recording.stuck ? 1 : 0;
+        saveWasRead |= recording.hasReadSave;
         TreeSet<Integer> newFrames = new TreeSet<>(findings.add(recording));
         for (Recording.Frame frame : recording.frames) {
             for (int edge : frame.edges()) {

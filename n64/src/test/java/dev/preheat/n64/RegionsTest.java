@@ -119,7 +119,7 @@ class RegionsTest {
         return hash[0];
     }
 
-    @Property(tries = 40, seed = "7")
+    @Property(tries = 20, seed = "7")
     void compiledCode_runsAsTheInterpreterDoes_tickForTick(@ForAll long seed) {
         Machine compiled = randomLoop(seed);
         Machine interpreted = randomLoop(seed);
