@@ -9,10 +9,11 @@ java=(
     "-Dorg.sqlite.lib.path=$install/lib/native"
     "-DZstdNativePath=$install/lib/native/libzstd-jni.so"
     "-Dorg.lwjgl.librarypath=$install/lib/native" -Dorg.lwjgl.util.NoHashChecks=true
-    -Dorg.slf4j.simpleLogger.defaultLogLevel=warn
+    -Dorg.slf4j.simpleLogger.defaultLogLevel=warn '-Dpicocli.converters.excludes=java.sql.*'
 )
 if [[ -e $install/lib/preheat.aot ]]; then
-    java+=("-XX:AOTCache=$install/lib/preheat.aot")
+    # Replaying the training run's profile would spend a short command's time on the compiler.
+    java+=("-XX:AOTCache=$install/lib/preheat.aot" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
 fi
 read -r -a chosen_options <<<"${PREHEAT_JAVA_OPTIONS-}"
 

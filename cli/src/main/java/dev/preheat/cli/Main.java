@@ -2,6 +2,7 @@ package dev.preheat.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.preheat.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -49,7 +50,8 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(
+        Store.preload();
+System.exit(
                 arguments.length == 2 && arguments[0].equals("--train")
                         ? Training.run(Path.of(arguments[1]))
                         : execute(arguments));

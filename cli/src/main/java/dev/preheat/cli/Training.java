@@ -2,7 +2,6 @@ package dev.preheat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.preheat.hub.Hub;
 import dev.preheat.launch.Checkup;
 import dev.preheat.spirv.SpirvValidator;
 import dev.preheat.store.Blob;
@@ -18,7 +17,6 @@ import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
 
@@ -28,7 +26,7 @@ import java.util.zip.ZipFile;
  */
 final class Training {
     private static final Pattern ON_THE_WAY_TO_A_GAME =
-            Pattern.compile("dev/preheat/(spirv|rom|store|vulkan|layer|warm|client|launch)/.*\\.class");
+            Pattern.compile("dev/preheat/(spirv|rom|store|vulkan|layer|warm|launch)/.*\\.class");
 
     private Training() {}
 
@@ -40,19 +38,7 @@ final class Training {
                 Checkup.addSample(store, title);
                 playInThisProcess(store, title);
             }
-            try (Hub hub = Hub.start(new Home(folder.resolve("hub")))) {
-                for (String command : List.of("push", "pull", "warm")) {
-                    Main.execute(
-                            command,
-                            "--home",
-                            home.folder().toString(),
-                            "--hub",
-                            hub.url().toString(),
-                            "--title",
-                            title.id(),
-                            "--json");
-                }
-            }
+            Main.execute("warm", "--home", home.folder().toString(), "--title", title.id(), "--json");
             // The launcher's pipe is played by a stream that ends once the game has been given its variables.
             System.setIn(new PipedInputStream(endsWithFirstOutput()));
             Main.execute(

@@ -43,7 +43,15 @@ final class Catalog implements AutoCloseable {
         this.connection = connection;
     }
 
-    static Catalog open(Path file) throws IOException {
+    static void load() {
+try {
+new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
+} catch (SQLException _) {
+// Opening the store will fail in the same way, and say so.
+}
+}
+
+static Catalog open(Path file) throws IOException {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout((int) LOCK_PATIENCE.toMillis());
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);

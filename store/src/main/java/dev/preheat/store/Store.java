@@ -58,7 +58,12 @@ public final class Store implements BlobSource, AutoCloseable {
         this.catalog = catalog;
     }
 
-    /** Opens the home's store, and creates it if there is none. */
+    /** Starts to load SQLite on another thread. That takes as long as all else before a game starts. */
+public static void preload() {
+Thread.ofPlatform().daemon().start(() -> { Catalog.load(); Hash.newDigest(); });
+}
+
+/** Opens the home's store, and creates it if there is none. */
     public static Store open(Home home) throws IOException {
         Files.createDirectories(home.folder());
         return new Store(Catalog.open(home.resolve("store.db")));

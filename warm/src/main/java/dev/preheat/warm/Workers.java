@@ -24,7 +24,7 @@ final class Workers implements AutoCloseable {
     static WorkerProcess.Launch launchIn(Home home, Map<String, String> inherited) {
         Map<String, String> environment = new HashMap<>(inherited);
         environment.keySet().removeAll(List.of(Layer.SWITCH, "DISPLAY", "WAYLAND_DISPLAY", "JAVA_TOOL_OPTIONS"));
-        // Overlays have no business here, and the driver's own disk cache would only be a second copy.
+        // Overlays have no business here, and Mesa's disk cache would only be a second copy.
         environment.putIfAbsent("VK_LOADER_LAYERS_DISABLE", "~implicit~");
         environment.putIfAbsent("MESA_SHADER_CACHE_DISABLE", "true");
         return new WorkerProcess.Launch(environment, home.resolve("worker.log"), true);
