@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.preheat.hub.Hub;
 import dev.preheat.store.Home;
-import dev.preheat.store.Keyring;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -41,9 +40,7 @@ class SharingIT {
         return new Computer(folder, RADV).with(hub);
     }
 
-    private static String keyOf(Computer computer) throws IOException {
-        return new Keyring(new Home(computer.home)).own().signer().toString();
-    }
+    private static String keyOf(Computer computer) throws Exception { return computer.json("trust").get("key").asText(); }
 
     @Test
     void secondPlayer_neverCompilesInTheGame() throws Exception {
