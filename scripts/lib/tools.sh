@@ -19,6 +19,9 @@ debian_packages() {
     done
     ((${#missing[@]})) || return 0
     local line="apt-get update && apt-get install -y --no-install-recommends --no-remove ${missing[*]}" answer=n
+    if [[ ${missing[*]} == *:i386* ]]; then
+        line="dpkg --add-architecture i386 && $line"
+    fi
     if ((EUID == 0)); then
         say "installing ${missing[*]}"
         DEBIAN_FRONTEND=noninteractive sh -c "$line" </dev/null >&2

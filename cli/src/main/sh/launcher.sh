@@ -5,6 +5,9 @@ java=(
     "$install/runtime/bin/java" -cp "$install/lib/*"
     --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr
+    # The start-up cache holds classes only. Machine code in it would suit just the processor that built it, and
+    # replaying its profile would spend a short command's time on the compiler.
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTReplayTraining
     "-Dpreheat.install=$install"
     "-Dorg.sqlite.lib.path=$install/lib/native"
     "-DZstdNativePath=$install/lib/native/libzstd-jni.so"
@@ -12,8 +15,17 @@ java=(
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn '-Dpicocli.converters.excludes=java.sql.*'
 )
 if [[ -e $install/lib/preheat.aot ]]; then
-    # Replaying the training run's profile would spend a short command's time on the compiler.
+    java+=("-XX:AOTCache=$install/lib/preheat.aot")
+file would spend a short command's time on the compiler.
     java+=("-XX:AOTCache=$install/lib/preheat.aot" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
+fi
+# Beside a game, memory is the game's. The heap starts small, and not at a share of the machine's memory.
+if [[ ${1-} == run || ${1-} == warm ]]; then
+    java+=(-Xms48m -Xmn16m)
+fi
+# A warm's cores are the driver's.
+if [[ ${1-} == warm ]]; then
+    java+=(-XX:TieredStopAtLevel=1)
 fi
 read -r -a chosen_options <<<"${PREHEAT_JAVA_OPTIONS-}"
 

@@ -90,7 +90,7 @@ given=()
 while IFS= read -r -d '' word; do
     [[ $word == ?*=* ]] && given+=("$word")
 done </proc/$$/environ
-if starter=$(type -P setpriv); then
+if starter=$(type -P setpriv) && "$starter" --pdeathsig KILL true 2>/dev/null; then
     start=("$starter" --pdeathsig KILL --)
 else
     start=("$(type -P nice)" -n 0 --)

@@ -15,7 +15,8 @@ static PFN_vkGetInstanceProcAddr next_instance_lookup;
 static PFN_vkGetDeviceProcAddr next_device_lookup;
 static VkInstance the_instance;
 
-static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *made) {
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *made) {
     VkLayerInstanceCreateInfo *chain = (void *)find_chained(info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     while (chain->function != VK_LAYER_LINK_INFO)
         chain = (void *)find_chained(chain, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
@@ -26,7 +27,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     return result;
 }
 
-static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator, VkDevice *made) {
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *made) {
     VkLayerDeviceCreateInfo *chain = (void *)find_chained(info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     while (chain->function != VK_LAYER_LINK_INFO)
         chain = (void *)find_chained(chain, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
@@ -35,8 +37,11 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     return ((PFN_vkCreateDevice)next_instance_lookup(the_instance, "vkCreateDevice"))(physical, info, allocator, made);
 }
 
-static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator, VkPipeline *made) {
-    uint32_t constant = infos->stage.pSpecializationInfo ? *(const uint32_t *)infos->stage.pSpecializationInfo->pData : 0;
+static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count,
+                               const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
+                               VkPipeline *made) {
+    uint32_t constant =
+        infos->stage.pSpecializationInfo ? *(const uint32_t *)infos->stage.pSpecializationInfo->pData : 0;
     fprintf(stderr, "compiling %x\n", constant);
     if (getenv("FAULT_DELAY"))
         usleep(1000 * (unsigned)atoi(getenv("FAULT_DELAY")));
@@ -52,7 +57,8 @@ static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t 
     }
     if (constant == 0xBAD0004)
         return VK_ERROR_UNKNOWN;
-    return ((PFN_vkCreateComputePipelines)next_device_lookup(device, "vkCreateComputePipelines"))(device, cache, count, infos, allocator, made);
+    return ((PFN_vkCreateComputePipelines)next_device_lookup(device, "vkCreateComputePipelines"))(
+        device, cache, count, infos, allocator, made);
 }
 
 static VkResult invent_object(VkDevice device, const void *info, const void *allocator, uint64_t *made) {
@@ -62,12 +68,14 @@ static VkResult invent_object(VkDevice device, const void *info, const void *all
     return VK_SUCCESS;
 }
 
-static VkResult invent_pipeline(VkDevice device, VkPipelineCache cache, uint32_t count, const void *info, const void *allocator, uint64_t *made) {
+static VkResult invent_pipeline(VkDevice device, VkPipelineCache cache, uint32_t count, const void *info,
+                                const void *allocator, uint64_t *made) {
     (void)cache, (void)count;
     return invent_object(device, info, allocator, made);
 }
 
-static VkResult invent_ray_tracing(VkDevice device, VkDeferredOperationKHR deferred, VkPipelineCache cache, uint32_t count, const void *info, const void *allocator, uint64_t *made) {
+static VkResult invent_ray_tracing(VkDevice device, VkDeferredOperationKHR deferred, VkPipelineCache cache,
+                                   uint32_t count, const void *info, const void *allocator, uint64_t *made) {
     (void)deferred;
     return invent_pipeline(device, cache, count, info, allocator, made);
 }
@@ -90,7 +98,8 @@ static PFN_vkVoidFunction device_lookup(VkDevice device, const char *name) {
         return (PFN_vkVoidFunction)device_lookup;
     if (getenv("FAULT_SWALLOW") && swallow(name))
         return swallow(name);
-    return strcmp(name, "vkCreateComputePipelines") ? next_device_lookup(device, name) : (PFN_vkVoidFunction)create_compute;
+    return strcmp(name, "vkCreateComputePipelines") ? next_device_lookup(device, name)
+                                                    : (PFN_vkVoidFunction)create_compute;
 }
 
 static PFN_vkVoidFunction instance_lookup(VkInstance instance, const char *name) {

@@ -2,6 +2,7 @@
 //
 // SHADERS is a folder of SPIR-V. Each step makes pipelines in one way, and prints for each "hit" if the driver took it
 // from a pipeline cache, and "miss" otherwise. A step that the device cannot do ends the program with status 77.
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,7 +22,8 @@ static VkDevice device;
 static VkPipelineLayout layout;
 static VkPipelineCache own_cache;
 static VkPipelineCreationFeedback feedback;
-static VkPipelineCreationFeedbackCreateInfo feedback_info = {TYPE(PIPELINE_CREATION_FEEDBACK_CREATE_INFO), .pPipelineCreationFeedback = &feedback};
+static VkPipelineCreationFeedbackCreateInfo feedback_info = {TYPE(PIPELINE_CREATION_FEEDBACK_CREATE_INFO),
+                                                             .pPipelineCreationFeedback = &feedback};
 
 // What goes where Vulkan says that a pointer is ignored.
 static const void *ignored;
@@ -45,9 +47,11 @@ static void report(void) {
 }
 
 static void open_device(void) {
-    VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pApplicationName = "game", .apiVersion = VK_API_VERSION_1_3};
+    VkApplicationInfo application = {TYPE(APPLICATION_INFO), .pApplicationName = "game",
+                                     .apiVersion = VK_API_VERSION_1_3};
     VkInstance instance;
-    CHECK(vkCreateInstance(&(VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application}, NULL, &instance));
+    CHECK(vkCreateInstance(&(VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &application}, NULL,
+                           &instance));
     VkPhysicalDevice physical;
     vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical);
 
@@ -65,10 +69,14 @@ static void open_device(void) {
         {"VK_KHR_dynamic_rendering", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES}},
         {"VK_KHR_maintenance5", {.type = 1000470000}},
         {"VK_EXT_shader_object", {.type = 1000482000}},
-        {"VK_EXT_pipeline_creation_cache_control", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES}},
-        {"VK_EXT_graphics_pipeline_library", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT}},
-        {"VK_EXT_shader_module_identifier", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT}},
-        {"VK_KHR_acceleration_structure", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR}},
+        {"VK_EXT_pipeline_creation_cache_control",
+         {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES}},
+        {"VK_EXT_graphics_pipeline_library",
+         {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT}},
+        {"VK_EXT_shader_module_identifier",
+         {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT}},
+        {"VK_KHR_acceleration_structure",
+         {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR}},
         {"VK_KHR_ray_tracing_pipeline", {.type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR}},
     };
     static VkExtensionProperties offered[1024];
@@ -90,7 +98,8 @@ static void open_device(void) {
     vkGetPhysicalDeviceFeatures2(physical, &features);
     features.features = (VkPhysicalDeviceFeatures){.robustBufferAccess = getenv("GAME_ROBUST") != NULL};
     VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1, .pQueuePriorities = &(float){1}};
-    VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), &features, 0, 1, &queue, .enabledExtensionCount = count, names};
+    VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),       &features, 0, 1, &queue,
+                               .enabledExtensionCount = count, names};
     CHECK(vkCreateDevice(physical, &info, NULL, &device));
 }
 
@@ -129,7 +138,8 @@ static VkComputePipelineCreateInfo compute_info(const uint32_t *constant) {
     VkSpecializationInfo *constants = malloc(sizeof *constants);
     *constants = (VkSpecializationInfo){1, &ENTRY, sizeof *constant, constant};
     stage.pSpecializationInfo = constants;
-    return (VkComputePipelineCreateInfo){TYPE(COMPUTE_PIPELINE_CREATE_INFO), &feedback_info, .stage = stage, .layout = layout};
+    return (VkComputePipelineCreateInfo){TYPE(COMPUTE_PIPELINE_CREATE_INFO), &feedback_info, .stage = stage,
+                                         .layout = layout};
 }
 
 static void make_compute(VkComputePipelineCreateInfo info) {
@@ -169,13 +179,15 @@ static void make_with_inline_code(uint32_t constant) {
 static void make_with_identifier(const char *path) {
     VkShaderModuleIdentifierEXT identifier = {TYPE(SHADER_MODULE_IDENTIFIER_EXT)};
     VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), &feedback_info, .layout = layout};
-    VkPipelineShaderStageModuleIdentifierCreateInfoEXT named = {TYPE(PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)};
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT named = {
+        TYPE(PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)};
     FILE *file = fopen(path, "rb");
     if (file && fread(&identifier, sizeof identifier, 1, file)) {
         named.identifierSize = identifier.identifierSize;
         named.pIdentifier = identifier.identifier;
         info.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
-        info.stage = (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), &named, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"};
+        info.stage = (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), &named,
+                                                       .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"};
     } else {
         info.stage = stage_of("comp", VK_SHADER_STAGE_COMPUTE_BIT);
         CALL(vkGetShaderModuleIdentifierEXT)(device, info.stage.module, &identifier);
@@ -197,8 +209,16 @@ static void make_with_unknown_struct(void) {
 
 static void make_ray_tracing(void) {
     VkPipelineShaderStageCreateInfo stage = stage_of("rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR);
-    VkRayTracingShaderGroupCreateInfoKHR group = {TYPE(RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR), NULL, VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR, 0, ~0u, ~0u, ~0u, ignored};
-    VkRayTracingPipelineCreateInfoKHR info = {TYPE(RAY_TRACING_PIPELINE_CREATE_INFO_KHR), &feedback_info, 0, 1, &stage, 1, &group, 1, .layout = layout};
+    VkRayTracingShaderGroupCreateInfoKHR group = {TYPE(RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR),
+                                                  NULL,
+                                                  VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR,
+                                                  0,
+                                                  ~0u,
+                                                  ~0u,
+                                                  ~0u,
+                                                  ignored};
+    VkRayTracingPipelineCreateInfoKHR info = {
+        TYPE(RAY_TRACING_PIPELINE_CREATE_INFO_KHR), &feedback_info, 0, 1, &stage, 1, &group, 1, .layout = layout};
     VkPipeline pipeline;
     CHECK(CALL(vkCreateRayTracingPipelinesKHR)(device, VK_NULL_HANDLE, own_cache, 1, &info, NULL, &pipeline));
     report();
@@ -207,8 +227,10 @@ static void make_ray_tracing(void) {
 static void make_shader_objects(bool linked) {
     VkShaderModuleCreateInfo vertex = code_of("vert"), fragment = code_of("frag");
     VkShaderCreateInfoEXT infos[] = {
-        {1000482002, NULL, linked, VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT, 1, vertex.codeSize, vertex.pCode, .pName = "main"},
-        {1000482002, NULL, linked, VK_SHADER_STAGE_FRAGMENT_BIT, 0, 1, fragment.codeSize, fragment.pCode, .pName = "main"},
+        {1000482002, NULL, linked, VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT, 1, vertex.codeSize,
+         vertex.pCode, .pName = "main"},
+        {1000482002, NULL, linked, VK_SHADER_STAGE_FRAGMENT_BIT, 0, 1, fragment.codeSize, fragment.pCode,
+         .pName = "main"},
     };
     VkShaderEXT made[2];
     CHECK(CALL(vkCreateShadersEXT)(device, 2, infos, NULL, made));
@@ -238,9 +260,10 @@ static void run_step(const char *step) {
     STEP("rays") make_ray_tracing();
     STEP("objects:") make_shader_objects(number);
     STEP("owner:") print_owner(argument);
-    STEP("load") compute_info(&number);
+    STEP("time:") time_creations_and_draws(number);
     STEP("cache")
-    CHECK(vkCreatePipelineCache(device, &(VkPipelineCacheCreateInfo){TYPE(PIPELINE_CACHE_CREATE_INFO)}, NULL, &own_cache));
+    CHECK(vkCreatePipelineCache(device, &(VkPipelineCacheCreateInfo){TYPE(PIPELINE_CACHE_CREATE_INFO)}, NULL,
+                                &own_cache));
     STEP("crash") raise(SIGSEGV);
     STEP("wait") {
         puts("waiting");

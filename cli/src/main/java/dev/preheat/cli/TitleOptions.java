@@ -1,7 +1,7 @@
 package dev.preheat.cli;
 
-import dev.preheat.rom.GameFile;
-import dev.preheat.store.Hash;
+import dev.preheat.launch.TitleGuess;
+import dev.preheat.store.Home;
 import dev.preheat.store.Title;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ final class TitleOptions {
             throw new ParameterException(command.commandLine(), "Give --title or --rom, not both.");
         }
         if (rom != null) {
-            return Optional.of(Title.ofRom(Hash.fromBytes(GameFile.sha256(rom))));
+            return Optional.of(TitleGuess.ofGameFile(rom, home()));
         }
         try {
             return Optional.ofNullable(name).map(Title::new);
@@ -41,7 +41,11 @@ final class TitleOptions {
         return Optional.ofNullable(rom);
     }
 
-    Title get() throws IOException {
+    private Home home() {
+return command.mixins().values().stream().map(CommandSpec::userObject).filter(CommonOptions.class::isInstance).map(options -> ((CommonOptions) options).home()).findFirst().orElseThrow();
+}
+
+Title get() throws IOException {
         return find().orElseThrow(
                         () -> new ParameterException(command.commandLine(), "Name the game with --title or --rom."));
     }

@@ -21,7 +21,7 @@ final class Fixtures {
     static final Map<String, String> LAVAPIPE = Map.of("VK_DRIVER_FILES", DRIVERS + "/lvp_icd.x86_64.json");
 
     /** AMD's real compiler with no GPU. It cannot draw. */
-    static final Map<String, String> RADV = Map.of("VK_DRIVER_FILES", DRIVERS + "/radeon_icd.x86_64.json:" + DRIVERS + "/radeon_icd.i686.json", "RADV_FORCE_FAMILY", "navi21", "RADV_PERFTEST", "rt,gpl", "MESA_SHADER_CACHE_DISABLE", "true");
+    static final Map<String, String> RADV = Map.of("VK_DRIVER_FILES", DRIVERS + "/radeon_icd.x86_64.json:" + DRIVERS + "/radeon_icd.i686.json", "RADV_FORCE_FAMILY", "navi21", "RADV_PERFTEST", "rt", "MESA_SHADER_CACHE_DISABLE", "true");
 
     private static final Map<String, Path> BUILT = new HashMap<>();
 

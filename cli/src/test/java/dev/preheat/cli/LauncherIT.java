@@ -4,6 +4,8 @@ import static dev.preheat.cli.Fixtures.LAVAPIPE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.preheat.store.Home;
+import dev.preheat.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +42,7 @@ class LauncherIT {
         Outcome outcome = shell("""
                 words=('two words' '' $'caf\\xc3\\xa9' $'\\xff\\xfe' $'a\\nb' '*' '$HOME' --json @file --)
                 printf '%s\\0' "${words[@]}" >expected
-                echo input | LC_ALL=C "$@" sh -c 'printf "%s\\0" "$@" >&7; cat; cat <&63' game "${words[@]}" 7>got 63<<<high
+                echo input | LC_ALL=C "$@" bash -c 'printf "%s\\0" "$@" >&7; cat; cat <&63' game "${words[@]}" 7>got 63<<<high
                 cmp expected got
                 """);
 
@@ -53,7 +55,8 @@ class LauncherIT {
                 odd=(env -i PATH="$PATH" PREHEAT_HOME="$PREHEAT_HOME" LC_ALL=C 'a.b=1' $'bytes=\\xff\\n' PS1=x IFS=: OPTIND=9 \\
                     SHLVL=7 OLDPWD=/gone install=mine java=tea game=chess VK_INSTANCE_LAYERS=VK_LAYER_other)
                 for probe in 'env' 'ls /proc/self/fd' 'grep -E ^Sig(Ign|Blk) /proc/self/status'; do
-                    diff -a <("${odd[@]}" $probe) <("${odd[@]}" "$@" $probe) | grep -a '^[<>]' | cut -d= -f1
+                    "${odd[@]}" $probe >alone
+                    "${odd[@]}" "$@" $probe | diff -a alone - | grep -a '^[<>]' | cut -d= -f1
                 done
                 """);
 
@@ -117,6 +120,18 @@ class LauncherIT {
     }
 
     @Test
+void storeThatAnotherProcessIsWriting_doesNotHoldTheGameUp() throws Exception {
+computer.configured("wait = 1 s").play("compute:1");
+
+try (Store store = Store.open(new Home(computer.home))) {
+Process run = computer.start(Fixtures.game("compute:2"));
+
+assertThat(store.write(_ -> run.inputReader(UTF_8).readLine())).isEqualTo("miss");
+assertThat(computer.finish(run).count("pipelines")).isEqualTo(1);
+}
+}
+
+@Test
     void javaThatCannotStart_stillStartsTheGame() throws Exception {
         assertThat(computer.with(Map.of("PREHEAT_JAVA_OPTIONS", "-XX:+NoSuchOption")).attempt("run", "--", "echo", "started").expectSuccess().lines()).containsExactly("started");
     }

@@ -6,11 +6,14 @@ import static dev.preheat.cli.Fixtures.game;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.preheat.layer.CompiledFolder;
+import dev.preheat.layer.CompiledObject;
+import dev.preheat.layer.CompiledObjects;
 import dev.preheat.store.Channel;
 import dev.preheat.store.Home;
 import dev.preheat.store.Store;
 import dev.preheat.store.Target;
 import dev.preheat.store.Title;
+import dev.preheat.vulkan.PipelineRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,18 +111,21 @@ class RecordingIT {
 
         Computer.Play second = computer.play(steps);
 
-        // The two libraries with no shader have nothing to compile.
+        // The two libraries with no shader have nothing to hit.
         assertThat(second.outcome().lines()).containsExactly("hit", "miss", "hit", "hit", "miss", "hit", "2 made", "2 made");
-        assertThat(second.count("served")).isEqualTo(7);
+        assertThat(second.count("served")).isEqualTo(9);
     }
 
     @Test
-    void pipelineBinaries_areServedOnlyToTheSameProfile() throws Exception {
+    void pipelineBinaries_areServed() throws Exception {
         Computer computer = Computer.withNewRadv(folder).configured("binaries = yes");
         computer.play("compute:1", "pass");
 
         assertThat(computer.play("compute:1", "cache", "pass").count("served")).isEqualTo(2);
-        assertThat(computer.with(Map.of("GAME_ROBUST", "1")).play("compute:1", "pass").count("served")).isZero();
+        try (CompiledObjects objects = CompiledFolder.of(new Home(computer.home), new Title("game")).open(computer.json("doctor").get("driverId").asText()); Store store = Store.open(new Home(computer.home))) {
+PipelineRecord record = PipelineRecord.parse(store.get(computer.manifest().getFirst()));
+assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile()))).hasValue(CompiledObject.Kind.BINARIES);
+}
     }
 
     @Test

@@ -44,18 +44,19 @@ final class Recorder implements AutoCloseable {
         this.revisionAtStart = store.revision(new Channel(title, Target.VULKAN));
     }
 
-    /** Stores what runs before this one left behind. */
-    static void takeInLeftOvers(Store store, Title title, CompiledFolder compiled, Journals journals)
-            throws IOException {
+    /** Stores what runs before this one left behind. Returns whether that completed any record. */
+static boolean takeInLeftOvers(Store store, Title title, CompiledFolder compiled, Journals journals) throws IOException {
+boolean completed = false;
         for (Path file : journals.leftOver()) {
             try (Intake intake = new Intake(store, title, compiled, file)) {
                 intake.poll();
-                intake.commit();
-                intake.retire();
-            } catch (NoSuchFileException _) {
-                // Another run has just taken it.
-            }
-        }
+                completed |= intake.commit().completed();
+intake.retire();
+} catch (NoSuchFileException _) {
+// Another run has just taken it.
+}
+}
+return completed;
     }
 
     /** Reads the journals, and returns the modules that the game has loaded since the last call. */

@@ -43,6 +43,7 @@ public final class Run implements AutoCloseable {
     private final Map<String, String> environment;
     private final Audience audience;
     private final Store store;
+private final Store recordersStore;
     private final CompiledFolder compiled;
     private final Journals journals;
     private final Warm warm;
@@ -65,6 +66,7 @@ public final class Run implements AutoCloseable {
         this.environment = environment;
         this.audience = audience;
         this.store = Store.open(home);
+this.recordersStore = Store.open(home);
         this.compiled = CompiledFolder.of(home, title);
         this.journals = new Journals(home, title);
         this.warm = new Warm(home, store, title, options.warm(), environment);
@@ -93,7 +95,8 @@ public final class Run implements AutoCloseable {
         warm.yieldToGame();
         gameStarted.countDown();
 
-        Recorder started = new Recorder(store, title, compiled, journals);
+        // The recorder has a connection of its own, since the first may be waiting for another process to write.
+Recorder started = new Recorder(recordersStore, title, compiled, journals);
         recorder = started;
         recording = new Errand(
                 "record",
@@ -105,7 +108,7 @@ public final class Run implements AutoCloseable {
     private void keepWarm() throws IOException, InterruptedException {
         boolean hubAnswers;
         try {
-            Recorder.takeInLeftOvers(store, title, compiled, journals);
+            if (Recorder.takeInLeftOvers(store, title, compiled, journals)) { warm.reconsider(); }
             hubAnswers = sharing.isPresent() && sharing.get().pull();
             warmOnce(hubAnswers, audience);
         } finally {
@@ -165,7 +168,7 @@ public final class Run implements AutoCloseable {
     }
 
     /** Stores and shares the last of what the game did. Call it after {@link #prepare}, when the game has ended. */
-    public Summary finish() throws IOException, InterruptedException {
+    public Summary finish() throws InterruptedException {
         stopWarming();
         if (!requireNonNull(recording).await(STORING_PATIENCE)) {
             audience.say("the store is busy; what the game did is kept for next time");
@@ -192,6 +195,7 @@ public final class Run implements AutoCloseable {
                 if (recorder != null) {
                     recorder.close();
                 }
+recordersStore.close();
                 store.close();
             }
         } catch (InterruptedException _) {

@@ -60,10 +60,10 @@ final class Stamp {
                 .append(' ')
                 .append(store.revision(new Channel(title, Target.SPIRV)))
                 .append(' ')
-                .append(Habits.of(store, title));
+                .append(Habits.of(store, title)).append(store.note(epochNote(title)).orElse(""));
         for (Map.Entry<String, String> variable : new TreeMap<>(environment).entrySet()) {
             for (String prefix : DRIVER_VARIABLES) {
-                if (variable.getKey().startsWith(prefix)) {
+                if (variable.getKey().startsWith(prefix) && !variable.getKey().contains("CACHE")) {
                     text.append(variable).append('\0');
                 }
             }
@@ -103,7 +103,10 @@ final class Stamp {
         });
     }
 
-    static void discard(CompiledFolder folder) throws IOException {
+    /** The name of a note whose every change makes the title's stamp stale. */
+static String epochNote(Title title) { return "warm.epoch." + title.slug(); }
+
+static void discard(CompiledFolder folder) throws IOException {
         Files.deleteIfExists(path(folder));
     }
 

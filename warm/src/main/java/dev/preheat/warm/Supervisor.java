@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.preheat.layer.CompiledObject;
 import dev.preheat.layer.CompiledObjects;
+import dev.preheat.store.BadDataException;
 import dev.preheat.store.Hash;
 import dev.preheat.store.Store;
 import java.io.IOException;
@@ -29,7 +30,10 @@ final class Supervisor {
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
 
-    private static final class Flight {
+    /** Behind a game a thread may get very little time, so a wait there must be longer to prove anything. */
+private static final int PATIENCE_BEHIND_A_GAME = 3;
+
+private static final class Flight {
         final Job job;
         final boolean isolated;
         long since = System.nanoTime();
@@ -54,22 +58,25 @@ final class Supervisor {
     private final Scheduler scheduler;
     private final Map<Integer, Flight> flights = new HashMap<>();
     private final Deque<Job> suspects = new ArrayDeque<>();
-    private final int total;
+    private final Map<Hash, String> brokenProfiles = new HashMap<>();
+private final Tally tally;
+private final int total;
     private int done;
     private int threads;
     private int sentToWorker;
     private boolean workerIsIdle;
     private long lastWatch = System.nanoTime();
 
-    Supervisor(Store store, Workers workers, Request.Open open, WarmOptions options, Results results, List<Job> jobs) {
+    Supervisor(Store store, Workers workers, Request.Open open, WarmOptions options, Results results, Tally tally, Scheduler scheduler) {
+this.tally = tally;
         this.store = store;
         this.workers = workers;
         this.open = open;
         this.options = options;
         this.results = results;
         this.threads = options.threads();
-        this.scheduler = new Scheduler(jobs, threads);
-        this.total = jobs.stream().mapToInt(job -> job.tasks.size()).sum();
+        this.scheduler = scheduler;
+this.total = scheduler.unfinishedCount();
     }
 
     void run(Signals signals, Progress progress) throws IOException {
@@ -117,16 +124,30 @@ final class Supervisor {
     }
 
     private void send(Job job, boolean isolated) throws IOException {
-        Parcel parcel = new Parcel(store, results, job);
-        Optional<CompiledObject> obstacle = parcel.obstacle();
-        if (obstacle.isPresent()) {
-            scheduler.release(job, false);
-            answer(job.tasks, obstacle.get());
-        } else {
-            flights.put(sentToWorker, new Flight(job, isolated));
-            workers.current().send(parcel.request(sentToWorker++, isolated));
-        }
-    }
+        String reason = brokenProfiles.get(job.profile());
+try {
+if (reason == null) {
+Parcel parcel = new Parcel(store, results, job);
+if (parcel.obstacle().isEmpty()) {
+flights.put(sentToWorker, new Flight(job, isolated));
+workers.current().send(parcel.request(sentToWorker++, isolated));
+return;
+}
+answer(job.tasks, parcel.obstacle().get());
+} else {
+postpone(job.tasks, reason);
+}
+} catch (BadDataException _) {
+postpone(job.tasks, "code that it needs is missing or damaged");
+}
+scheduler.release(job, false);
+}
+
+/** Gives tasks up for this run only. */
+private void postpone(List<Task> tasks, String reason) {
+for (Task task : tasks) { tally.postpone(task, reason); scheduler.finish(task); }
+done += tasks.size();
+}
 
     private void receive(Reply reply) throws IOException {
         switch (reply) {
@@ -175,7 +196,13 @@ final class Supervisor {
             }
         }
         for (Reply.Outcome outcome : result.outcomes()) {
-            answer(outcome.tasks().stream().map(job.tasks::get).toList(), outcome.object());
+            List<Task> tasks = outcome.tasks().stream().map(job.tasks::get).toList();
+if (outcome.object().kind() == CompiledObject.Kind.FAILED && outcome.object().text().endsWith("memory")) {
+tally.expectChange(); // A game may have had it all.
+postpone(tasks, outcome.object().text());
+} else {
+answer(tasks, outcome.object());
+}
         }
     }
 
@@ -191,10 +218,8 @@ final class Supervisor {
             return;
         }
         lastWatch = now;
-        // Behind a game a thread may get no time at all, so a long wait proves nothing there.
-        List<Flight> overdue = flights.values().stream()
-                .filter(flight ->
-                        !workerIsIdle && now - flight.since > options.patience().toNanos())
+        long patience = options.patience().toNanos() * (workerIsIdle ? PATIENCE_BEHIND_A_GAME : 1);
+List<Flight> overdue = flights.values().stream().filter(flight -> now - flight.since > patience)
                 .toList();
         if (!overdue.isEmpty()) {
             recover("the driver hung", overdue);
@@ -230,7 +255,9 @@ final class Supervisor {
         if (sentToWorker > 1) {
             suspects.addFirst(flight.job);
         } else if (flight.started < 0) {
-            throw new IOException("cannot create a Vulkan device: " + reason);
+            brokenProfiles.put(flight.job.profile(), "no device with its profile: " + reason);
+tally.expectChange();
+suspects.add(flight.job);
         } else {
             answer(flight.job.tasks, CompiledObject.ofText(CompiledObject.Kind.FAILED, reason));
         }

@@ -11,6 +11,7 @@ import dev.preheat.store.Store;
 import dev.preheat.store.Target;
 import dev.preheat.store.Title;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,7 +63,8 @@ public final class Warm {
             return earlier.get();
         }
         Stamp stamp = stamp();
-        try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
+Stamp.discard(folder); // Or it could hold again once this run has made the files that it describes.
+try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
             Habits habits = Habits.of(store, title);
             Manifest manifest = new Manifest(store, exchange.order(store, records), habits);
             Hash profile = manifest.firstProfile()
@@ -81,13 +83,13 @@ public final class Warm {
                     }
                     List<Job> jobs = plan(tasks, results, tally);
                     if (!jobs.isEmpty()) {
-                        new Supervisor(store, workers, open, options, results, jobs).run(signals, progress);
+                        new Supervisor(store, workers, open, options, results, tally, new Scheduler(jobs, options.threads(), ready.driver().sharesStages())).run(signals, progress);
                     }
                 }
                 workers.current().close();
                 WarmResult result = tally.count(tasks, ready.driver());
                 folder.writeStoredModules(store.blobs(title, Blob.Kind.SPIRV));
-                stamp.write(ready, result);
+                if (tally.isFinal()) { stamp.write(ready, result); }
                 return result;
             }
         }
@@ -118,7 +120,7 @@ public final class Warm {
     private List<Job> plan(List<Task> tasks, Results results, Tally tally) throws IOException {
         Planner planner = new Planner(store);
         for (Task task : tasks) {
-            if (!results.has(task.key()) && tally.begin(task)) {
+            if (!results.settles(task) && tally.begin(task)) {
                 try {
                     planner.add(task);
                 } catch (MissingCodeException e) {
@@ -147,10 +149,13 @@ public final class Warm {
 
     /** Makes the next run look at the manifest again, as it must when a record's missing code has arrived. */
     public void reconsider() throws IOException {
-        Stamp.discard(folder);
-    }
+        store.write(transaction -> {
+transaction.note(Stamp.epochNote(title), Instant.now().toString());
+return true;
+});
+}
 
-    /** From now on, compiles only in the time that other programs leave. */
+/** From now on, compiles only in the time that other programs leave. */
     public void yieldToGame() {
         signals.gameIsRunning = true;
     }

@@ -94,7 +94,7 @@ builder.environment().putAll(Map.of("__GL_SHADER_DISK_CACHE", "1", "__GL_SHADER_
         }
         Path cache = Path.of(System.getProperty("preheat.install", ""), "lib/preheat.aot");
         if (Files.exists(cache)) {
-            command.addAll(List.of("-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", "-Xlog:disable"));
+            command.addAll(List.of("-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", "-XX:-AOTAdapterCaching", "-Xlog:disable"));
         }
         command.add(main.getName());
         return command;

@@ -1,0 +1,35 @@
+package dev.preheat.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.preheat.spirv.InvalidShaderException;
+import dev.preheat.store.Folders;
+import dev.preheat.warm.StandIn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+
+/**
+ * Usage: {@code ObjectForms ARCHIVE}, or {@code ObjectForms PIPELINES STATEMENTS} for a generated title. Compares
+ * pipeline caches with pipeline binaries: the warm, the disk, and a stand-in for the game that creates every pipeline.
+ */
+public final class ObjectForms {
+    private ObjectForms() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException, InvalidShaderException {
+        for (String binaries : List.of("no", "yes")) {
+            try (Sandpit sandpit = new Sandpit()) {
+                if (arguments.length == 1) {
+                    sandpit.preheat("import", "--title", Sandpit.TITLE.id(), arguments[0]);
+                } else {
+                    GeneratedTitle.add(sandpit.home, Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
+                }
+                Files.writeString(sandpit.home.resolve("preheat.conf"), "binaries = " + binaries);
+                Sandpit.Timed warm = sandpit.warm();
+                long bytes = Folders.size(sandpit.home.resolve("compiled"));
+                sandpit.run(StandIn.command(sandpit.home, Sandpit.TITLE));
+                JsonNode report = sandpit.report();
+                System.out.printf("binaries = %s on %s: warm %.1f s, %.0f MB; %d of %d served, %.3f ms each, worst %.1f ms%n", binaries, warm.json().get("driver").asText(), warm.seconds(), bytes / 1e6, report.get("served").asInt(), report.get("pipelines").asInt(), report.get("createMs").asDouble() / report.get("pipelines").asInt(), report.get("worstMs").asDouble());
+            }
+        }
+    }
+}
