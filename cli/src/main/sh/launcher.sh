@@ -16,8 +16,6 @@ java=(
 )
 if [[ -e $install/lib/preheat.aot ]]; then
     java+=("-XX:AOTCache=$install/lib/preheat.aot")
-file would spend a short command's time on the compiler.
-    java+=("-XX:AOTCache=$install/lib/preheat.aot" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining)
 fi
 # Beside a game, memory is the game's. The heap starts small, and not at a share of the machine's memory.
 if [[ ${1-} == run || ${1-} == warm ]]; then
