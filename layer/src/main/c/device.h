@@ -11,7 +11,8 @@
 #define HOOKED_FUNCTIONS(X)                                                                                            \
     X(DestroyDevice)                                                                                                   \
     X(CreateSampler)                                                                                                   \
-    X(DestroySampler) X(CreateSamplerYcbcrConversion) X(DestroySamplerYcbcrConversion) X(CreateDescriptorSetLayout)    \
+    X(DestroySampler)                                                                                                  \
+    X(CreateSamplerYcbcrConversion) X(DestroySamplerYcbcrConversion) X(CreateDescriptorSetLayout)                      \
         X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateRenderPass)             \
             X(CreateRenderPass2) X(DestroyRenderPass) X(CreateShaderModule) X(DestroyShaderModule)                     \
                 X(GetShaderModuleIdentifierEXT) X(GetShaderModuleCreateInfoIdentifierEXT) X(CreateGraphicsPipelines)   \
@@ -21,8 +22,8 @@
 #define CALLED_FUNCTIONS(X)                                                                                            \
     X(GetDeviceProcAddr)                                                                                               \
     X(CreatePipelineCache)                                                                                             \
-    X(DestroyPipelineCache) X(CreatePipelineBinariesKHR) X(DestroyPipelineBinaryKHR) X(GetPipelineKeyKHR)              \
-        X(DestroyShaderEXT)
+    X(DestroyPipelineCache)                                                                                            \
+    X(CreatePipelineBinariesKHR) X(DestroyPipelineBinaryKHR) X(GetPipelineKeyKHR) X(DestroyShaderEXT)
 
 #define DECLARE_HOOK(name) __typeof__(*(PFN_vk##name)0) hook_##name;
 HOOKED_FUNCTIONS(DECLARE_HOOK)

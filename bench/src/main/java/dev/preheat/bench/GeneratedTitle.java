@@ -31,23 +31,48 @@ final class GeneratedTitle {
 
     /** @param statements how long each shader is, which decides the size of its compiled object */
     static void add(Home home, int pipelines, int statements) throws IOException, InvalidShaderException {
-        StringBuilder source = new StringBuilder("#version 450\nlayout(constant_id = 0) const uint k = 0;\nlayout(binding = 0) buffer B { uint b[]; };\nvoid main() { uint x = " + MARK + "u + gl_GlobalInvocationID.x;\n");
+        StringBuilder source = new StringBuilder(
+                "#version 450\nlayout(constant_id = 0) const uint k = 0;\nlayout(binding = 0) buffer B { uint b[]; };\nvoid main() { uint x = "
+                        + MARK + "u + gl_GlobalInvocationID.x;\n");
         for (int i = 0; i < statements; i++) {
             source.append("x = (x ^ (x >> 7)) * (k + ").append(2 * i + 1).append("u);\n");
         }
-        ByteBuffer code = ByteBuffer.wrap(ShaderCompiler.compile(ShaderStage.COMPUTE, source + "b[0] = x; }")).order(LITTLE_ENDIAN);
-        int mark = IntStream.range(0, code.limit() / Integer.BYTES).map(word -> word * Integer.BYTES).filter(at -> code.getInt(at) == MARK).findFirst().orElseThrow();
+        ByteBuffer code = ByteBuffer.wrap(ShaderCompiler.compile(ShaderStage.COMPUTE, source + "b[0] = x; }"))
+                .order(LITTLE_ENDIAN);
+        int mark = IntStream.range(0, code.limit() / Integer.BYTES)
+                .map(word -> word * Integer.BYTES)
+                .filter(at -> code.getInt(at) == MARK)
+                .findFirst()
+                .orElseThrow();
         try (Store store = Store.open(home)) {
             store.write(transaction -> {
                 Struct application = Struct.of("VkApplicationInfo").set("apiVersion", 1 << 22 | 3 << 12);
-                Hash profile = put(transaction, Records.encode(Struct.of("PreheatProfile").set("pApplicationInfo", application), store));
-                Struct buffer = Struct.of("VkDescriptorSetLayoutBinding").set("descriptorType", 7).set("descriptorCount", 1).set("stageFlags", 0x20);
-                Hash set = put(transaction, Records.encode(Struct.of("VkDescriptorSetLayoutCreateInfo").set("pBindings", buffer), store));
-                Hash layout = put(transaction, Records.encode(Struct.of("VkPipelineLayoutCreateInfo").set("pSetLayouts", set), store));
+                Hash profile = put(
+                        transaction,
+                        Records.encode(Struct.of("PreheatProfile").set("pApplicationInfo", application), store));
+                Struct buffer = Struct.of("VkDescriptorSetLayoutBinding")
+                        .set("descriptorType", 7)
+                        .set("descriptorCount", 1)
+                        .set("stageFlags", 0x20);
+                Hash set = put(
+                        transaction,
+                        Records.encode(
+                                Struct.of("VkDescriptorSetLayoutCreateInfo").set("pBindings", buffer), store));
+                Hash layout = put(
+                        transaction,
+                        Records.encode(Struct.of("VkPipelineLayoutCreateInfo").set("pSetLayouts", set), store));
                 for (int i = 0; i < pipelines; i++) {
-                    Hash module = put(transaction, Blob.of(code.putInt(mark, MARK + i / PIPELINES_PER_MODULE).array().clone()));
-                    Hash pipeline = put(transaction, Records.encode(compute(module, layout, i % PIPELINES_PER_MODULE), store));
-                    transaction.add(new Channel(Sandpit.TITLE, Target.VULKAN), Entry.of(put(transaction, new PipelineRecord(profile, pipeline).toBlob())), Origin.OWN);
+                    Hash module = put(
+                            transaction,
+                            Blob.of(code.putInt(mark, MARK + i / PIPELINES_PER_MODULE)
+                                    .array()
+                                    .clone()));
+                    Hash pipeline =
+                            put(transaction, Records.encode(compute(module, layout, i % PIPELINES_PER_MODULE), store));
+                    transaction.add(
+                            new Channel(Sandpit.TITLE, Target.VULKAN),
+                            Entry.of(put(transaction, new PipelineRecord(profile, pipeline).toBlob())),
+                            Origin.OWN);
                 }
                 return pipelines;
             });
@@ -55,8 +80,14 @@ final class GeneratedTitle {
     }
 
     private static Struct compute(Hash module, Hash layout, int constant) {
-        Struct constants = Struct.of("VkSpecializationInfo").set("pMapEntries", Struct.of("VkSpecializationMapEntry").set("size", 4)).set("pData", List.of(2 * constant, 1, 1, 0));
-        Struct stage = Struct.of("VkPipelineShaderStageCreateInfo").set("stage", 0x20).set("module", module).set("pName", "main").set("pSpecializationInfo", constants);
+        Struct constants = Struct.of("VkSpecializationInfo")
+                .set("pMapEntries", Struct.of("VkSpecializationMapEntry").set("size", 4))
+                .set("pData", List.of(2 * constant, 1, 1, 0));
+        Struct stage = Struct.of("VkPipelineShaderStageCreateInfo")
+                .set("stage", 0x20)
+                .set("module", module)
+                .set("pName", "main")
+                .set("pSpecializationInfo", constants);
         return Struct.of("VkComputePipelineCreateInfo").set("stage", stage).set("layout", layout);
     }
 

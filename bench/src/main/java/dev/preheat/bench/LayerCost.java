@@ -38,12 +38,27 @@ public final class LayerCost {
         nanoseconds.computeIfAbsent("draw, " + how, _ -> new ArrayList<>()).add(Double.valueOf(lines.getLast()));
     }
 
-    private static List<String> buildGame(Sandpit sandpit) throws IOException, InterruptedException, InvalidShaderException {
+    private static List<String> buildGame(Sandpit sandpit)
+            throws IOException, InterruptedException, InvalidShaderException {
         String checkout = System.getProperty("preheat.checkout");
         String program = sandpit.folder.resolve("game").toString();
-        sandpit.time(List.of("cc", "-O2", "-D_GNU_SOURCE", "-I" + checkout + "/layer/src/main/c", checkout + "/cli/src/test/c/game.c", "-lvulkan", "-o", program));
-        Files.write(sandpit.folder.resolve("vert.spv"), ShaderCompiler.compile(ShaderStage.VERTEX, "#version 450\nvoid main() { gl_Position = vec4(1); }"));
-        Files.write(sandpit.folder.resolve("frag.spv"), ShaderCompiler.compile(ShaderStage.FRAGMENT, "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }"));
+        sandpit.time(List.of(
+                "cc",
+                "-O2",
+                "-D_GNU_SOURCE",
+                "-I" + checkout + "/layer/src/main/c",
+                checkout + "/cli/src/test/c/game.c",
+                "-lvulkan",
+                "-o",
+                program));
+        Files.write(
+                sandpit.folder.resolve("vert.spv"),
+                ShaderCompiler.compile(ShaderStage.VERTEX, "#version 450\nvoid main() { gl_Position = vec4(1); }"));
+        Files.write(
+                sandpit.folder.resolve("frag.spv"),
+                ShaderCompiler.compile(
+                        ShaderStage.FRAGMENT,
+                        "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }"));
         return List.of(program, sandpit.folder.toString(), "cache", "time:" + PIPELINES);
     }
 }

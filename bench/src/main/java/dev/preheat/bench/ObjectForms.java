@@ -28,7 +28,17 @@ public final class ObjectForms {
                 long bytes = Folders.size(sandpit.home.resolve("compiled"));
                 sandpit.run(StandIn.command(sandpit.home, Sandpit.TITLE));
                 JsonNode report = sandpit.report();
-                System.out.printf("binaries = %s on %s: warm %.1f s, %.0f MB; %d of %d served, %.3f ms each, worst %.1f ms%n", binaries, warm.json().get("driver").asText(), warm.seconds(), bytes / 1e6, report.get("served").asInt(), report.get("pipelines").asInt(), report.get("createMs").asDouble() / report.get("pipelines").asInt(), report.get("worstMs").asDouble());
+                System.out.printf(
+                        "binaries = %s on %s: warm %.1f s, %.0f MB; %d of %d served, %.3f ms each, worst %.1f ms%n",
+                        binaries,
+                        warm.json().get("driver").asText(),
+                        warm.seconds(),
+                        bytes / 1e6,
+                        report.get("served").asInt(),
+                        report.get("pipelines").asInt(),
+                        report.get("createMs").asDouble()
+                                / report.get("pipelines").asInt(),
+                        report.get("worstMs").asDouble());
             }
         }
     }

@@ -33,7 +33,8 @@ final class Sandpit implements AutoCloseable {
     final Path folder = Files.createTempDirectory("preheat-bench");
     final Home home = new Home(folder.resolve("home"));
 
-    private final String product = System.getenv().getOrDefault("PREHEAT", System.getProperty("preheat.checkout") + "/preheat");
+    private final String product =
+            System.getenv().getOrDefault("PREHEAT", System.getProperty("preheat.checkout") + "/preheat");
 
     /** Has the product built, if it must be, before anything is timed. */
     Sandpit() throws IOException, InterruptedException {
@@ -45,12 +46,22 @@ final class Sandpit implements AutoCloseable {
     }
 
     Timed warm(String... more) throws IOException, InterruptedException {
-        return preheat(Stream.concat(Stream.of("warm", "--title", TITLE.id(), "--json"), Stream.of(more)).toArray(String[]::new));
+        return preheat(Stream.concat(Stream.of("warm", "--title", TITLE.id(), "--json"), Stream.of(more))
+                .toArray(String[]::new));
     }
 
     /** Runs a program under {@code preheat run}. Its report is then {@link #report}. */
     Timed run(List<String> program) throws IOException, InterruptedException {
-        return preheat(Stream.concat(Stream.of("run", "--title", TITLE.id(), "--report", folder.resolve("report").toString(), "--"), program.stream()).toArray(String[]::new));
+        return preheat(Stream.concat(
+                        Stream.of(
+                                "run",
+                                "--title",
+                                TITLE.id(),
+                                "--report",
+                                folder.resolve("report").toString(),
+                                "--"),
+                        program.stream())
+                .toArray(String[]::new));
     }
 
     JsonNode report() throws IOException {
@@ -59,9 +70,18 @@ final class Sandpit implements AutoCloseable {
 
     Timed time(List<String> command) throws IOException, InterruptedException {
         Path caches = Files.createTempDirectory(folder, "caches");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(folder.resolve("stdout").toFile()).redirectError(folder.resolve("stderr").toFile());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectOutput(folder.resolve("stdout").toFile())
+                .redirectError(folder.resolve("stderr").toFile());
         builder.environment().keySet().removeAll(List.of("PREHEAT_HUB", "DISPLAY"));
-        builder.environment().putAll(Map.of("PREHEAT_HOME", home.folder().toString(), "MESA_SHADER_CACHE_DIR", caches.toString(), "__GL_SHADER_DISK_CACHE_PATH", caches.toString()));
+        builder.environment()
+                .putAll(Map.of(
+                        "PREHEAT_HOME",
+                        home.folder().toString(),
+                        "MESA_SHADER_CACHE_DIR",
+                        caches.toString(),
+                        "__GL_SHADER_DISK_CACHE_PATH",
+                        caches.toString()));
         long start = System.nanoTime();
         Process process = builder.start();
         long peak = 0;
@@ -78,7 +98,8 @@ final class Sandpit implements AutoCloseable {
 
     private static long peakBytes(Process process) {
         try {
-            Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+            Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)")
+                    .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
             return peak.find() ? Long.parseLong(peak.group(1)) * 1024 : 0;
         } catch (IOException _) {
             return 0; // It has just ended.

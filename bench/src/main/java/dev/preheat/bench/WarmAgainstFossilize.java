@@ -18,18 +18,28 @@ public final class WarmAgainstFossilize {
             sandpit.preheat("import", "--title", Sandpit.TITLE.id(), arguments[1]);
             for (int round = 0; round < Integer.parseInt(arguments[2]); round++) {
                 Sandpit.Timed warm = sandpit.warm("--rebuild");
-                if (warm.json().get("compiled").asInt() != warm.json().get("pipelines").asInt()) {
+                if (warm.json().get("compiled").asInt()
+                        != warm.json().get("pipelines").asInt()) {
                     throw new IOException("not all was compiled: " + warm.stdout());
                 }
                 ours.add(warm.seconds());
-                theirs.computeIfAbsent("threaded", _ -> new ArrayList<>()).add(sandpit.time(List.of(arguments[0], "--num-threads", threads, arguments[1])).seconds());
+                theirs.computeIfAbsent("threaded", _ -> new ArrayList<>())
+                        .add(sandpit.time(List.of(arguments[0], "--num-threads", threads, arguments[1]))
+                                .seconds());
                 if (arguments.length > 3) {
-                    theirs.computeIfAbsent("crash-safe", _ -> new ArrayList<>()).add(sandpit.time(List.of(arguments[0], "--progress", "--num-threads", threads, arguments[1])).seconds());
+                    theirs.computeIfAbsent("crash-safe", _ -> new ArrayList<>())
+                            .add(sandpit.time(
+                                            List.of(arguments[0], "--progress", "--num-threads", threads, arguments[1]))
+                                    .seconds());
                 }
             }
             Sandpit.Timed again = sandpit.warm();
-            System.out.printf("%s, %s threads%npreheat warm: median %.2f s of %s; again, all warm, %.2f s%n", again.json().get("driver").asText(), threads, Sandpit.median(ours), ours, again.seconds());
+            System.out.printf(
+                    "%s, %s threads%npreheat warm: median %.2f s of %s; again, all warm, %.2f s%n",
+                    again.json().get("driver").asText(), threads, Sandpit.median(ours), ours, again.seconds());
         }
-        theirs.forEach((mode, seconds) -> System.out.printf("fossilize-replay, %s: median %.2f s of %s; Preheat takes %.2f of that%n", mode, Sandpit.median(seconds), seconds, Sandpit.median(ours) / Sandpit.median(seconds)));
+        theirs.forEach((mode, seconds) -> System.out.printf(
+                "fossilize-replay, %s: median %.2f s of %s; Preheat takes %.2f of that%n",
+                mode, Sandpit.median(seconds), seconds, Sandpit.median(ours) / Sandpit.median(seconds)));
     }
 }

@@ -17,7 +17,13 @@ public final class WarmScale {
                 GeneratedTitle.add(sandpit.home, Integer.parseInt(size), 4);
                 Sandpit.Timed warm = sandpit.warm();
                 int compiled = warm.json().get("compiled").asInt();
-                System.out.printf("%d pipelines on %s: %.1f s, %.0f µs each, supervisor's peak %d MB%n", compiled, warm.json().get("driver").asText(), warm.seconds(), warm.seconds() * 1e6 / compiled, warm.peakBytes() / 1_000_000);
+                System.out.printf(
+                        "%d pipelines on %s: %.1f s, %.0f µs each, supervisor's peak %d MB%n",
+                        compiled,
+                        warm.json().get("driver").asText(),
+                        warm.seconds(),
+                        warm.seconds() * 1e6 / compiled,
+                        warm.peakBytes() / 1_000_000);
                 timeStart(sandpit);
             }
         }
@@ -27,11 +33,15 @@ public final class WarmScale {
         List<Double> whole = new ArrayList<>();
         List<Double> untilGame = new ArrayList<>();
         for (int i = 0; i < RUNS; i++) {
-            whole.add(sandpit.preheat("run", "--title", Sandpit.TITLE.id(), "--", "true").seconds());
+            whole.add(sandpit.preheat("run", "--title", Sandpit.TITLE.id(), "--", "true")
+                    .seconds());
             long before = System.currentTimeMillis();
-            String clock = sandpit.preheat("run", "--title", Sandpit.TITLE.id(), "--", "date", "+%s%3N").stdout();
+            String clock = sandpit.preheat("run", "--title", Sandpit.TITLE.id(), "--", "date", "+%s%3N")
+                    .stdout();
             untilGame.add((Long.parseLong(clock.strip()) - before) / 1e3);
         }
-        System.out.printf("  all warm: run -- true takes %.2f s, and the game starts after %.2f s%n", Sandpit.median(whole), Sandpit.median(untilGame));
+        System.out.printf(
+                "  all warm: run -- true takes %.2f s, and the game starts after %.2f s%n",
+                Sandpit.median(whole), Sandpit.median(untilGame));
     }
 }

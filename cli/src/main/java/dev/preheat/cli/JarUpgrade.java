@@ -21,12 +21,15 @@ final class JarUpgrade {
     private JarUpgrade() {}
 
     public static void main(String[] arguments) throws IOException {
-        ClassTransform newVersion = (builder, element) -> builder.with(element instanceof ClassFileVersion ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0) : element);
+        ClassTransform newVersion = (builder, element) -> builder.with(
+                element instanceof ClassFileVersion ? ClassFileVersion.of(ClassFile.JAVA_8_VERSION, 0) : element);
         // Copying each method's code is what makes the writer add the stack maps that the new version needs.
         ClassTransform upgrade = newVersion.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL));
         ClassFile classes = ClassFile.of(ClassFile.StackMapsOption.GENERATE_STACK_MAPS);
-try (FileSystem jar = FileSystems.newFileSystem(Path.of(arguments[0])); Stream<Path> files = Files.walk(jar.getPath("/picocli"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        try (FileSystem jar = FileSystems.newFileSystem(Path.of(arguments[0]));
+                Stream<Path> files = Files.walk(jar.getPath("/picocli"))) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
                 Files.write(file, classes.transformClass(classes.parse(file), upgrade));
             }
         }

@@ -51,7 +51,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Store.preload();
-System.exit(
+        System.exit(
                 arguments.length == 2 && arguments[0].equals("--train")
                         ? Training.run(Path.of(arguments[1]))
                         : execute(arguments));

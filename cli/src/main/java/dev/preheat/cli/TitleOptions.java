@@ -42,10 +42,15 @@ final class TitleOptions {
     }
 
     private Home home() {
-return command.mixins().values().stream().map(CommandSpec::userObject).filter(CommonOptions.class::isInstance).map(options -> ((CommonOptions) options).home()).findFirst().orElseThrow();
-}
+        return command.mixins().values().stream()
+                .map(CommandSpec::userObject)
+                .filter(CommonOptions.class::isInstance)
+                .map(options -> ((CommonOptions) options).home())
+                .findFirst()
+                .orElseThrow();
+    }
 
-Title get() throws IOException {
+    Title get() throws IOException {
         return find().orElseThrow(
                         () -> new ParameterException(command.commandLine(), "Name the game with --title or --rom."));
     }

@@ -58,10 +58,12 @@ final class TrustCommand implements Callable<Integer> {
             } else if (key != null && !keyring.remove(key)) {
                 throw new BadDataException("key " + key.abbreviated() + " was not trusted");
             }
-if (remove) {
-// Compiled objects do not record who made them, so all are made again.
-for (CompiledFolder folder : CompiledFolder.all(options.home())) { folder.clear(); }
-}
+            if (remove) {
+                // Compiled objects do not record who made them, so all are made again.
+                for (CompiledFolder folder : CompiledFolder.all(options.home())) {
+                    folder.clear();
+                }
+            }
             print(keyring);
             return 0;
         }

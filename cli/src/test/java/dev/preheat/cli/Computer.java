@@ -34,7 +34,8 @@ final class Computer {
 
     final Path home;
     final Map<String, String> variables = new HashMap<>();
-    final List<String> launcher = new ArrayList<>(List.of(Fixtures.CHECKOUT.resolve("target/preheat/bin/preheat").toString()));
+    final List<String> launcher = new ArrayList<>(
+            List.of(Fixtures.CHECKOUT.resolve("target/preheat/bin/preheat").toString()));
 
     Computer(Path folder, Map<String, String> driver) throws IOException {
         home = Files.createTempDirectory(folder, "home ");
@@ -69,7 +70,9 @@ final class Computer {
             (word instanceof List<?> several ? several : List.of(word)).forEach(each -> line.add(each.toString()));
         }
         ProcessBuilder builder = new ProcessBuilder(line);
-        builder.environment().keySet().removeIf(name -> name.equals("DISPLAY") || name.equals("PREHEAT_HUB") || name.startsWith("VK_"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.equals("DISPLAY") || name.equals("PREHEAT_HUB") || name.startsWith("VK_"));
         builder.environment().putAll(variables);
         return builder;
     }
@@ -79,7 +82,9 @@ final class Computer {
     }
 
     JsonNode json(Object... words) throws Exception {
-        return attempt(Stream.concat(Stream.of(words), Stream.of("--json")).toArray()).expectSuccess().json();
+        return attempt(Stream.concat(Stream.of(words), Stream.of("--json")).toArray())
+                .expectSuccess()
+                .json();
     }
 
     JsonNode warm() throws Exception {
@@ -88,13 +93,23 @@ final class Computer {
 
     /** Starts a program as the title "game". End it with {@link #finish}. */
     Process start(List<String> program, String... options) throws IOException {
-        return command("run", "--title", "game", "--report", home.resolve("report.json"), List.of(options), "--", program).start();
+        return command(
+                        "run",
+                        "--title",
+                        "game",
+                        "--report",
+                        home.resolve("report.json"),
+                        List.of(options),
+                        "--",
+                        program)
+                .start();
     }
 
     Play finish(Process running) throws Exception {
         Outcome outcome = Outcome.of(running);
         assertThat(home.resolve("report.json")).as(outcome.stderr()).exists();
-        return new Play(outcome, new ObjectMapper().readTree(home.resolve("report.json").toFile()));
+        return new Play(
+                outcome, new ObjectMapper().readTree(home.resolve("report.json").toFile()));
     }
 
     Play play(List<String> program) throws Exception {
@@ -109,14 +124,19 @@ final class Computer {
 
     List<Hash> manifest() throws IOException {
         try (Store store = Store.open(new Home(home))) {
-            return store.entries(new Channel(new Title("game"), Target.VULKAN)).stream().map(stored -> stored.entry().key()).toList();
+            return store.entries(new Channel(new Title("game"), Target.VULKAN)).stream()
+                    .map(stored -> stored.entry().key())
+                    .toList();
         }
     }
 
     /** How many rows the title's index of compiled objects has. */
     long compiledRows() throws IOException {
-        List<Path> drivers = CompiledFolder.of(new Home(home), new Title("game")).drivers();
-        return drivers.isEmpty() ? 0 : Math.max(0, drivers.getFirst().resolve("index").toFile().length() / 64 - 1);
+        List<Path> drivers =
+                CompiledFolder.of(new Home(home), new Title("game")).drivers();
+        return drivers.isEmpty()
+                ? 0
+                : Math.max(0, drivers.getFirst().resolve("index").toFile().length() / 64 - 1);
     }
 
     /** Waits for something that another process does. */

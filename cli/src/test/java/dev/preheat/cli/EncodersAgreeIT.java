@@ -27,27 +27,38 @@ class EncodersAgreeIT {
 
     @Test
     void randomCreateInfos_haveTheSameHashInTheLayerAsInJava(@TempDir Path folder) throws Exception {
-        Computer computer = new Computer(folder, Fixtures.LAVAPIPE).with(Fixtures.faultLayer()).with(Map.of("FAULT_SWALLOW", "1"));
+        Computer computer = new Computer(folder, Fixtures.LAVAPIPE)
+                .with(Fixtures.faultLayer())
+                .with(Map.of("FAULT_SWALLOW", "1"));
         String java = Path.of(System.getProperty("java.home"), "bin/java").toString();
 
-        Computer.Play play = computer.play(List.of(java, "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), EncodersAgreeIT.class.getName()));
+        Computer.Play play = computer.play(List.of(
+                java,
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                EncodersAgreeIT.class.getName()));
 
         Set<String> recorded = new HashSet<>();
         try (Store store = Store.open(new Home(computer.home))) {
             for (Hash record : computer.manifest()) {
-                Blob pipeline = store.get(PipelineRecord.parse(store.get(record)).pipeline());
+                Blob pipeline =
+                        store.get(PipelineRecord.parse(store.get(record)).pipeline());
                 Records.check(pipeline, store);
                 recorded.add(pipeline.hash().toString());
             }
         }
         assertThat(play.count("unrecorded")).isZero();
-        assertThat(recorded).hasSizeGreaterThan(PIPELINES / 2).isEqualTo(Set.copyOf(play.outcome().lines()));
+        assertThat(recorded)
+                .hasSizeGreaterThan(PIPELINES / 2)
+                .isEqualTo(Set.copyOf(play.outcome().lines()));
     }
 
     /** Creates random pipelines with all their ignored state in place, and prints the hash that Java gives each. */
     public static void main(String[] arguments) throws IOException {
         RandomCreateInfos infos = new RandomCreateInfos(20261225);
-        try (Gpu gpu = Gpu.open(Struct.of("PreheatProfile"), ""); Device device = Device.open(gpu, false)) {
+        try (Gpu gpu = Gpu.open(Struct.of("PreheatProfile"), "");
+                Device device = Device.open(gpu, false)) {
             for (int i = 0; i < PIPELINES; i++) {
                 Struct pipeline = infos.nextPipeline();
                 try (Compilation compilation = new Compilation(device, infos, _ -> new byte[0])) {

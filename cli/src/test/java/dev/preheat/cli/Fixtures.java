@@ -21,7 +21,15 @@ final class Fixtures {
     static final Map<String, String> LAVAPIPE = Map.of("VK_DRIVER_FILES", DRIVERS + "/lvp_icd.x86_64.json");
 
     /** AMD's real compiler with no GPU. It cannot draw. */
-    static final Map<String, String> RADV = Map.of("VK_DRIVER_FILES", DRIVERS + "/radeon_icd.x86_64.json:" + DRIVERS + "/radeon_icd.i686.json", "RADV_FORCE_FAMILY", "navi21", "RADV_PERFTEST", "rt", "MESA_SHADER_CACHE_DISABLE", "true");
+    static final Map<String, String> RADV = Map.of(
+            "VK_DRIVER_FILES",
+            DRIVERS + "/radeon_icd.x86_64.json:" + DRIVERS + "/radeon_icd.i686.json",
+            "RADV_FORCE_FAMILY",
+            "navi21",
+            "RADV_PERFTEST",
+            "rt",
+            "MESA_SHADER_CACHE_DISABLE",
+            "true");
 
     private static final Map<String, Path> BUILT = new HashMap<>();
 
@@ -40,7 +48,10 @@ final class Fixtures {
     }
 
     static List<String> gameOf(int bits, String... steps) throws Exception {
-        List<String> command = new ArrayList<>(List.of(compile("game" + bits, "game.c", "-m" + bits, "-l:libvulkan.so.1").toString(), shaders().toString()));
+        List<String> command = new ArrayList<>(List.of(
+                compile("game" + bits, "game.c", "-m" + bits, "-l:libvulkan.so.1")
+                        .toString(),
+                shaders().toString()));
         command.addAll(List.of(steps));
         return command;
     }
@@ -59,7 +70,19 @@ final class Fixtures {
         if (!BUILT.containsKey(output)) {
             Path built = FOLDER.resolve(output);
             Files.createDirectories(built.getParent());
-            List<String> command = new ArrayList<>(List.of("cc", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers", "-D_GNU_SOURCE", "-idirafter", "/usr/include/x86_64-linux-gnu", "-I" + CHECKOUT.resolve("layer/src/main/c"), "-o", built.toString(), CHECKOUT.resolve("cli/src/test/c").resolve(source).toString()));
+            List<String> command = new ArrayList<>(List.of(
+                    "cc",
+                    "-Wall",
+                    "-Wextra",
+                    "-Werror",
+                    "-Wno-missing-field-initializers",
+                    "-D_GNU_SOURCE",
+                    "-idirafter",
+                    "/usr/include/x86_64-linux-gnu",
+                    "-I" + CHECKOUT.resolve("layer/src/main/c"),
+                    "-o",
+                    built.toString(),
+                    CHECKOUT.resolve("cli/src/test/c").resolve(source).toString()));
             command.addAll(List.of(flags));
             Outcome.of(new ProcessBuilder(command)).expectSuccess();
             BUILT.put(output, built);
@@ -71,15 +94,25 @@ final class Fixtures {
         Path folder = FOLDER.resolve("shaders");
         if (BUILT.put("shaders", folder) == null) {
             Files.createDirectories(folder);
-            shader("comp", ShaderStage.COMPUTE, "layout(constant_id = 0) const uint k = 0; layout(binding = 0) buffer B { uint b[]; }; void main() { b[gl_GlobalInvocationID.x] *= k; }");
+            shader(
+                    "comp",
+                    ShaderStage.COMPUTE,
+                    "layout(constant_id = 0) const uint k = 0; layout(binding = 0) buffer B { uint b[]; }; void main() { b[gl_GlobalInvocationID.x] *= k; }");
             shader("vert", ShaderStage.VERTEX, "void main() { gl_Position = vec4(gl_VertexIndex, 0, 0, 1); }");
-            shader("frag", ShaderStage.FRAGMENT, "layout(location = 0) out vec4 c; void main() { c = sin(gl_FragCoord); }");
-            shader("rgen", ShaderStage.ofSuffix("rgen").orElseThrow(), "#extension GL_EXT_ray_tracing : require\nlayout(binding = 0) buffer B { uint b[]; }; void main() { b[gl_LaunchIDEXT.x] = 1; }");
+            shader(
+                    "frag",
+                    ShaderStage.FRAGMENT,
+                    "layout(location = 0) out vec4 c; void main() { c = sin(gl_FragCoord); }");
+            shader(
+                    "rgen",
+                    ShaderStage.ofSuffix("rgen").orElseThrow(),
+                    "#extension GL_EXT_ray_tracing : require\nlayout(binding = 0) buffer B { uint b[]; }; void main() { b[gl_LaunchIDEXT.x] = 1; }");
         }
         return folder;
     }
 
     private static void shader(String name, ShaderStage stage, String source) throws Exception {
-        Files.write(FOLDER.resolve("shaders/" + name + ".spv"), ShaderCompiler.compile(stage, "#version 460\n" + source));
+        Files.write(
+                FOLDER.resolve("shaders/" + name + ".spv"), ShaderCompiler.compile(stage, "#version 460\n" + source));
     }
 }

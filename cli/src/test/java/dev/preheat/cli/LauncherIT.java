@@ -60,7 +60,9 @@ class LauncherIT {
                 done
                 """);
 
-        assertThat(outcome.lines()).containsExactlyInAnyOrder("> XDG_DATA_DIRS", "> PREHEAT_LAYER", "> PREHEAT_JOURNAL", "> PREHEAT_COMPILED");
+        assertThat(outcome.lines())
+                .containsExactlyInAnyOrder(
+                        "> XDG_DATA_DIRS", "> PREHEAT_LAYER", "> PREHEAT_JOURNAL", "> PREHEAT_COMPILED");
     }
 
     @ParameterizedTest
@@ -75,10 +77,12 @@ class LauncherIT {
     @ValueSource(strings = {"TERM", "INT", "HUP", "USR1"})
     void signal_reachesTheGame_andTheReportIsStillWritten(String signal) throws Exception {
         computer.launcher.addAll(0, List.of("setsid", "env", "--default-signal"));
-        Process run = computer.start(List.of("sh", "-c", "trap 'exit 42' " + signal + "; echo ready; while :; do sleep 0.1; done"));
+        Process run = computer.start(
+                List.of("sh", "-c", "trap 'exit 42' " + signal + "; echo ready; while :; do sleep 0.1; done"));
         assertThat(run.inputReader(UTF_8).readLine()).isEqualTo("ready");
 
-        Outcome.of(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + run.pid())).expectSuccess();
+        Outcome.of(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + run.pid()))
+                .expectSuccess();
 
         assertThat(computer.finish(run).outcome().status()).isEqualTo(42);
     }
@@ -95,7 +99,8 @@ class LauncherIT {
 
     @Test
     void childProcesses_areCovered() throws Exception {
-        List<String> twice = new ArrayList<>(List.of("sh", "-c", "\"$@\" compute:1 & \"$@\" compute:2; wait", "launcher"));
+        List<String> twice =
+                new ArrayList<>(List.of("sh", "-c", "\"$@\" compute:1 & \"$@\" compute:2; wait", "launcher"));
         twice.addAll(Fixtures.game());
 
         assertThat(computer.play(twice).count("pipelines")).isEqualTo(2);
@@ -105,7 +110,11 @@ class LauncherIT {
     void programWithAnEqualsSignInItsPath_starts() throws Exception {
         Path program = Files.copy(Path.of("/bin/echo"), folder.resolve("a=b é"));
 
-        assertThat(computer.with(Map.of("LC_ALL", "C")).attempt("run", program, "hello").expectSuccess().lines()).containsExactly("hello");
+        assertThat(computer.with(Map.of("LC_ALL", "C"))
+                        .attempt("run", program, "hello")
+                        .expectSuccess()
+                        .lines())
+                .containsExactly("hello");
     }
 
     @ParameterizedTest
@@ -120,25 +129,31 @@ class LauncherIT {
     }
 
     @Test
-void storeThatAnotherProcessIsWriting_doesNotHoldTheGameUp() throws Exception {
-computer.configured("wait = 1 s").play("compute:1");
+    void storeThatAnotherProcessIsWriting_doesNotHoldTheGameUp() throws Exception {
+        computer.configured("wait = 1 s").play("compute:1");
 
-try (Store store = Store.open(new Home(computer.home))) {
-Process run = computer.start(Fixtures.game("compute:2"));
+        try (Store store = Store.open(new Home(computer.home))) {
+            Process run = computer.start(Fixtures.game("compute:2"));
 
-assertThat(store.write(_ -> run.inputReader(UTF_8).readLine())).isEqualTo("miss");
-assertThat(computer.finish(run).count("pipelines")).isEqualTo(1);
-}
-}
+            assertThat(store.write(_ -> run.inputReader(UTF_8).readLine())).isEqualTo("miss");
+            assertThat(computer.finish(run).count("pipelines")).isEqualTo(1);
+        }
+    }
 
-@Test
+    @Test
     void javaThatCannotStart_stillStartsTheGame() throws Exception {
-        assertThat(computer.with(Map.of("PREHEAT_JAVA_OPTIONS", "-XX:+NoSuchOption")).attempt("run", "--", "echo", "started").expectSuccess().lines()).containsExactly("started");
+        assertThat(computer.with(Map.of("PREHEAT_JAVA_OPTIONS", "-XX:+NoSuchOption"))
+                        .attempt("run", "--", "echo", "started")
+                        .expectSuccess()
+                        .lines())
+                .containsExactly("started");
     }
 
     @Test
     void wrongUsage_startsNothing() throws Exception {
-        assertThat(computer.attempt("run", "--no-such-option", "--", "echo", "started")).extracting(Outcome::status, Outcome::stdout).containsExactly(2, "");
+        assertThat(computer.attempt("run", "--no-such-option", "--", "echo", "started"))
+                .extracting(Outcome::status, Outcome::stdout)
+                .containsExactly(2, "");
         assertThat(computer.attempt("run").status()).isEqualTo(2);
         assertThat(computer.attempt("run", "--", "no-such-game").status()).isEqualTo(127);
     }

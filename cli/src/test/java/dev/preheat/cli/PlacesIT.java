@@ -45,7 +45,16 @@ class PlacesIT {
     void containerThatSharesOnlyTheHome() throws Exception {
         Computer computer = new Computer(folder, RADV);
         assumeTrue(computer.json("doctor").get("confined").asBoolean(), "bubblewrap does not work here");
-        List<String> contained = new ArrayList<>(List.of("bwrap", "--unshare-all", "--proc", "/proc", "--dev", "/dev", "--bind", computer.home.toString(), computer.home.toString()));
+        List<String> contained = new ArrayList<>(List.of(
+                "bwrap",
+                "--unshare-all",
+                "--proc",
+                "/proc",
+                "--dev",
+                "/dev",
+                "--bind",
+                computer.home.toString(),
+                computer.home.toString()));
         for (String shared : List.of("/usr", "/lib", "/lib64", Fixtures.FOLDER.toString())) {
             contained.addAll(List.of("--ro-bind", shared, shared));
         }
@@ -56,11 +65,31 @@ class PlacesIT {
 
     @Test
     void direct3dUnderWine() throws Exception {
-        Computer computer = Computer.withNewRadv(folder).with(Map.of("WINEPREFIX", folder.resolve("wine").toString(), "WINEDEBUG", "-all", "WINE_D3D_CONFIG", "renderer=vulkan,csmt=0", "WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe="));
+        Computer computer = Computer.withNewRadv(folder)
+                .with(Map.of(
+                        "WINEPREFIX",
+                        folder.resolve("wine").toString(),
+                        "WINEDEBUG",
+                        "-all",
+                        "WINE_D3D_CONFIG",
+                        "renderer=vulkan,csmt=0",
+                        "WINEDLLOVERRIDES",
+                        "mscoree,mshtml,winemenubuilder.exe="));
         String program = folder.resolve("direct3d.exe").toString();
-        Outcome.of(new ProcessBuilder("x86_64-w64-mingw32-gcc", "-Wall", "-Werror", Fixtures.CHECKOUT + "/cli/src/test/c/direct3d.c", "-ld3d11", "-ld3dcompiler", "-o", program)).expectSuccess();
+        Outcome.of(new ProcessBuilder(
+                        "x86_64-w64-mingw32-gcc",
+                        "-Wall",
+                        "-Werror",
+                        Fixtures.CHECKOUT + "/cli/src/test/c/direct3d.c",
+                        "-ld3d11",
+                        "-ld3dcompiler",
+                        "-o",
+                        program))
+                .expectSuccess();
 
-        assertRecordedThenServed(computer, List.of("xvfb-run", "-a", "sh", "-c", "wine \"$0\"; status=$?; wineserver -k; exit $status", program));
+        assertRecordedThenServed(
+                computer,
+                List.of("xvfb-run", "-a", "sh", "-c", "wine \"$0\"; status=$?; wineserver -k; exit $status", program));
     }
 
     @Test
@@ -73,7 +102,9 @@ class PlacesIT {
                 while kill -0 $! 2>/dev/null; do xdotool mousemove --window "$window" $((WIDTH - 40)) $((HEIGHT - 28)) click 1 sleep 0.5; done 2>/dev/null
                 wait $!
                 """;
-        computer.with(Fixtures.faultLayer()).launcher.addAll(0, List.of("xvfb-run", "-a", "bash", "-c", clickSkip, "player"));
+        computer.with(Fixtures.faultLayer())
+                .launcher
+                .addAll(0, List.of("xvfb-run", "-a", "bash", "-c", clickSkip, "player"));
 
         assertThat(computer.play(List.of("echo", "started")).outcome().lines()).contains("started");
     }
@@ -82,14 +113,25 @@ class PlacesIT {
     void archive_runsTheMainJobFromAnotherFolderWithNoJdk() throws Exception {
         Outcome.of(new ProcessBuilder(Fixtures.CHECKOUT + "/scripts/package")).expectSuccess();
         Path unpacked = Files.createDirectory(folder.resolve("my games é"));
-        Outcome.of(new ProcessBuilder("tar", "-xf", Fixtures.CHECKOUT + "/target/preheat-linux-x86-64.tar.gz", "-C", unpacked.toString())).expectSuccess();
+        Outcome.of(new ProcessBuilder(
+                        "tar",
+                        "-xf",
+                        Fixtures.CHECKOUT + "/target/preheat-linux-x86-64.tar.gz",
+                        "-C",
+                        unpacked.toString()))
+                .expectSuccess();
         Computer computer = new Computer(folder, RADV).with(Map.of("JAVA_HOME", "/nowhere", "LC_ALL", "C"));
         computer.launcher.set(0, unpacked + "/preheat/bin/preheat");
 
         assertThat(unpacked.resolve("preheat/runtime/bin/java").toRealPath()).startsWith(unpacked);
         try (Hub hub = Hub.start(new Home(folder.resolve("hub")))) {
-assertRecordedThenServed(computer.with(hub), Fixtures.game("compute:1"));
-assertThat(new Computer(folder, RADV).with(hub).play("compute:1").outcome().lines()).containsExactly("hit");
-}
+            assertRecordedThenServed(computer.with(hub), Fixtures.game("compute:1"));
+            assertThat(new Computer(folder, RADV)
+                            .with(hub)
+                            .play("compute:1")
+                            .outcome()
+                            .lines())
+                    .containsExactly("hit");
+        }
     }
 }

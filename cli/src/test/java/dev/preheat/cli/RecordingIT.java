@@ -44,7 +44,8 @@ class RecordingIT {
         assertThat(first.outcome().lines()).startsWith("miss", "miss", "miss");
         assertThat(first.count("known")).isZero();
         assertThat(second.outcome().lines()).containsExactly("hit", "hit", "hit", "hit", "hit");
-        assertThat(List.of(second.count("pipelines"), second.count("known"), second.count("served"))).containsOnly(5);
+        assertThat(List.of(second.count("pipelines"), second.count("known"), second.count("served")))
+                .containsOnly(5);
     }
 
     @Test
@@ -54,9 +55,12 @@ class RecordingIT {
         forwards.play("compute:1", "compute:2", "compute:3", "compute:1");
         backwards.play("compute:3", "compute:2", "compute:1");
 
-        assertThat(forwards.manifest()).hasSize(3).isEqualTo(backwards.manifest().reversed());
+        assertThat(forwards.manifest())
+                .hasSize(3)
+                .isEqualTo(backwards.manifest().reversed());
         try (Store store = Store.open(new Home(forwards.home))) {
-            assertThat(store.entries(new Channel(new Title("game"), Target.VULKAN))).allMatch(stored -> stored.entry().costMicros() > 0);
+            assertThat(store.entries(new Channel(new Title("game"), Target.VULKAN)))
+                    .allMatch(stored -> stored.entry().costMicros() > 0);
         }
     }
 
@@ -64,7 +68,9 @@ class RecordingIT {
     void ignoredPointers_areNeverFollowedAndMakeNoDifference() throws Exception {
         // Debian's drivers follow some of these pointers themselves, so the calls stop short of the driver.
         Computer clean = new Computer(folder, RADV).with(Fixtures.faultLayer()).with(Map.of("FAULT_SWALLOW", "1"));
-        Computer careless = new Computer(folder, RADV).with(Fixtures.faultLayer()).with(Map.of("FAULT_SWALLOW", "1", "GAME_GARBAGE", "1"));
+        Computer careless = new Computer(folder, RADV)
+                .with(Fixtures.faultLayer())
+                .with(Map.of("FAULT_SWALLOW", "1", "GAME_GARBAGE", "1"));
         String[] steps = {"pass", "rendering", "discard", "libraries", "rays"};
         clean.play(steps);
         careless.play(steps);
@@ -74,7 +80,10 @@ class RecordingIT {
 
     @Test
     void inlineCode_isTheSameRecordAsAModule() throws Exception {
-        assertThat(new Computer(folder, LAVAPIPE).play("compute:5", "inline:5", "inline:6").count("pipelines")).isEqualTo(2);
+        assertThat(new Computer(folder, LAVAPIPE)
+                        .play("compute:5", "inline:5", "inline:6")
+                        .count("pipelines"))
+                .isEqualTo(2);
     }
 
     @Test
@@ -85,7 +94,8 @@ class RecordingIT {
         Computer.Play batch = computer.play("batch");
 
         assertThat(batch.outcome().lines()).containsExactly("3 made");
-        assertThat(List.of(batch.count("pipelines"), batch.count("known"), batch.count("served"))).containsExactly(3, 1, 1);
+        assertThat(List.of(batch.count("pipelines"), batch.count("known"), batch.count("served")))
+                .containsExactly(3, 1, 1);
     }
 
     @Test
@@ -112,7 +122,8 @@ class RecordingIT {
         Computer.Play second = computer.play(steps);
 
         // The two libraries with no shader have nothing to hit.
-        assertThat(second.outcome().lines()).containsExactly("hit", "miss", "hit", "hit", "miss", "hit", "2 made", "2 made");
+        assertThat(second.outcome().lines())
+                .containsExactly("hit", "miss", "hit", "hit", "miss", "hit", "2 made", "2 made");
         assertThat(second.count("served")).isEqualTo(9);
     }
 
@@ -122,10 +133,14 @@ class RecordingIT {
         computer.play("compute:1", "pass");
 
         assertThat(computer.play("compute:1", "cache", "pass").count("served")).isEqualTo(2);
-        try (CompiledObjects objects = CompiledFolder.of(new Home(computer.home), new Title("game")).open(computer.json("doctor").get("driverId").asText()); Store store = Store.open(new Home(computer.home))) {
-PipelineRecord record = PipelineRecord.parse(store.get(computer.manifest().getFirst()));
-assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile()))).hasValue(CompiledObject.Kind.BINARIES);
-}
+        try (CompiledObjects objects = CompiledFolder.of(new Home(computer.home), new Title("game"))
+                        .open(computer.json("doctor").get("driverId").asText());
+                Store store = Store.open(new Home(computer.home))) {
+            PipelineRecord record =
+                    PipelineRecord.parse(store.get(computer.manifest().getFirst()));
+            assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile())))
+                    .hasValue(CompiledObject.Kind.BINARIES);
+        }
     }
 
     @Test
@@ -144,7 +159,10 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
     void gameThatCrashes_keepsWhatWasRecorded() throws Exception {
         Computer computer = new Computer(folder, LAVAPIPE);
 
-        assertThat(computer.finish(computer.start(game("compute:1", "pass", "crash"))).outcome().status()).isEqualTo(128 + 11);
+        assertThat(computer.finish(computer.start(game("compute:1", "pass", "crash")))
+                        .outcome()
+                        .status())
+                .isEqualTo(128 + 11);
         assertThat(computer.manifest()).hasSize(2);
     }
 
@@ -153,7 +171,9 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
         Computer computer = new Computer(folder, LAVAPIPE);
         Outcome variables = computer.play(List.of("env", "-0")).outcome();
         ProcessBuilder orphan = new ProcessBuilder(game("compute:1"));
-        Stream.of(variables.stdout().split("\0")).map(pair -> pair.split("=", 2)).forEach(pair -> orphan.environment().put(pair[0], pair[1]));
+        Stream.of(variables.stdout().split("\0"))
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> orphan.environment().put(pair[0], pair[1]));
         Outcome.of(orphan).expectSuccess();
 
         assertThat(computer.play("compute:1").count("known")).isEqualTo(1);
@@ -161,7 +181,11 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
 
     @Test
     void drawing_goesStraightToTheDriver() throws Exception {
-        assertThat(new Computer(folder, LAVAPIPE).play("owner:vkCmdDraw", "owner:vkQueueSubmit", "owner:vkCreateSampler").outcome().lines()).containsExactly("libvulkan_lvp.so", "libvulkan_lvp.so", "libpreheat-64.so");
+        assertThat(new Computer(folder, LAVAPIPE)
+                        .play("owner:vkCmdDraw", "owner:vkQueueSubmit", "owner:vkCreateSampler")
+                        .outcome()
+                        .lines())
+                .containsExactly("libvulkan_lvp.so", "libvulkan_lvp.so", "libpreheat-64.so");
     }
 
     @Test
@@ -169,7 +193,10 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
         Computer computer = new Computer(folder, RADV);
         computer.play("compute:1");
         computer.warm();
-        Path objects = CompiledFolder.of(new Home(computer.home), new Title("game")).drivers().getFirst().resolve("objects");
+        Path objects = CompiledFolder.of(new Home(computer.home), new Title("game"))
+                .drivers()
+                .getFirst()
+                .resolve("objects");
         Files.write(objects, new byte[(int) Files.size(objects)]);
 
         assertThat(computer.play("compute:1").outcome().lines()).containsExactly("miss");
@@ -178,10 +205,15 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"vkcube --c 5", "env MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1 glmark2 -s 64x64 -b build:nframes=2 -b bump:nframes=2 -b desktop:nframes=2"})
+    @ValueSource(
+            strings = {
+                "vkcube --c 5",
+                "env MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1 glmark2 -s 64x64 -b build:nframes=2 -b bump:nframes=2 -b desktop:nframes=2"
+            })
     void realProgram_givesTheValidationLayerNothingNew(String program) throws Exception {
         Computer computer = new Computer(folder, LAVAPIPE);
-        List<String> validated = new ArrayList<>(List.of("xvfb-run", "-a", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer"));
+        List<String> validated = new ArrayList<>(List.of(
+                "xvfb-run", "-a", "env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer"));
         validated.addAll(List.of(program.split(" ")));
         ProcessBuilder alone = new ProcessBuilder(validated);
         alone.environment().putAll(LAVAPIPE);
@@ -191,20 +223,35 @@ assertThat(objects.kind(CompiledObjects.Key.of(record.pipeline(), record.profile
 
         assertThat(play.count("pipelines")).isPositive();
         assertThat(play.count("unrecorded")).isZero();
-        assertThat(play.outcome().stdout() + play.outcome().stderr()).contains("Inserted device layer \"VK_LAYER_KHRONOS_validation\"");
+        assertThat(play.outcome().stdout() + play.outcome().stderr())
+                .contains("Inserted device layer \"VK_LAYER_KHRONOS_validation\"");
         assertThat(before).containsAll(complaints(play.outcome()));
     }
 
     private static Set<String> complaints(Outcome outcome) {
-        return Pattern.compile("(VUID|UNASSIGNED)-[\\w-]+").matcher(outcome.stdout() + outcome.stderr()).results().map(match -> match.group()).collect(Collectors.toSet());
+        return Pattern.compile("(VUID|UNASSIGNED)-[\\w-]+")
+                .matcher(outcome.stdout() + outcome.stderr())
+                .results()
+                .map(match -> match.group())
+                .collect(Collectors.toSet());
     }
 
     @Test
     void layer_needsOnlyAnOldGlibc() throws Exception {
         for (String bits : List.of("32", "64")) {
-            String symbols = Outcome.of(new ProcessBuilder("objdump", "-T", Fixtures.CHECKOUT + "/layer/target/classes/dev/preheat/layer/libpreheat-" + bits + ".so")).expectSuccess().stdout();
+            String symbols = Outcome.of(new ProcessBuilder(
+                            "objdump",
+                            "-T",
+                            Fixtures.CHECKOUT + "/layer/target/classes/dev/preheat/layer/libpreheat-" + bits + ".so"))
+                    .expectSuccess()
+                    .stdout();
 
-            assertThat(Pattern.compile("GLIBC_2\\.(\\d+)").matcher(symbols).results().map(match -> Integer.valueOf(match.group(1)))).isNotEmpty().allMatch(minor -> minor <= 17);
+            assertThat(Pattern.compile("GLIBC_2\\.(\\d+)")
+                            .matcher(symbols)
+                            .results()
+                            .map(match -> Integer.valueOf(match.group(1))))
+                    .isNotEmpty()
+                    .allMatch(minor -> minor <= 17);
         }
     }
 }

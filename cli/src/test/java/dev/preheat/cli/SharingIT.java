@@ -40,7 +40,9 @@ class SharingIT {
         return new Computer(folder, RADV).with(hub);
     }
 
-    private static String keyOf(Computer computer) throws Exception { return computer.json("trust").get("key").asText(); }
+    private static String keyOf(Computer computer) throws Exception {
+        return computer.json("trust").get("key").asText();
+    }
 
     @Test
     void secondPlayer_neverCompilesInTheGame() throws Exception {
@@ -76,7 +78,9 @@ class SharingIT {
             computer.with(Map.of("PREHEAT_HUB", "http://127.0.0.1:" + silent.getLocalPort()));
             assertThat(computer.play("compute:1").outcome().stderr()).contains("the upload waits for next time");
         }
-        assertThat(computer.play("compute:2").outcome().stderr()).contains("the upload waits for next time").doesNotContain("\tat ");
+        assertThat(computer.play("compute:2").outcome().stderr())
+                .contains("the upload waits for next time")
+                .doesNotContain("\tat ");
 
         computer.with(hub).play(List.of("true"));
 
@@ -87,7 +91,10 @@ class SharingIT {
     void publishedObjects_spareOnlyThoseWhoTrustTheBuilder() throws Exception {
         Computer builder = player();
         builder.play("compute:1", "pass");
-        assertThat(builder.json("warm", "--title", "game", "--publish").get("published").asInt()).isEqualTo(2);
+        assertThat(builder.json("warm", "--title", "game", "--publish")
+                        .get("published")
+                        .asInt())
+                .isEqualTo(2);
         Computer trusting = player();
         Computer wary = player();
         trusting.json("trust", keyOf(builder));
@@ -107,8 +114,14 @@ class SharingIT {
         Computer builder = player();
         builder.json("pull", "--title", "game");
 
-        assertThat(builder.json("warm", "--title", "game", "--publish").get("published").asInt()).isZero();
-        assertThat(builder.json("warm", "--title", "game", "--publish", "--vouch-for-strangers").get("published").asInt()).isEqualTo(1);
+        assertThat(builder.json("warm", "--title", "game", "--publish")
+                        .get("published")
+                        .asInt())
+                .isZero();
+        assertThat(builder.json("warm", "--title", "game", "--publish", "--vouch-for-strangers")
+                        .get("published")
+                        .asInt())
+                .isEqualTo(1);
     }
 
     @Test
@@ -117,6 +130,9 @@ class SharingIT {
         JsonNode last = comparisons.get(comparisons.size() > 1 ? 1 : 0);
 
         assertThat(comparisons.at("/0/second/known").asInt()).isEqualTo(1);
-        assertThat(List.of(last.at("/first/served").asInt(), last.at("/second/served").asInt())).containsExactly(0, 1);
+        assertThat(List.of(
+                        last.at("/first/served").asInt(),
+                        last.at("/second/served").asInt()))
+                .containsExactly(0, 1);
     }
 }

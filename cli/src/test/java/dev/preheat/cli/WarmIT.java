@@ -27,16 +27,22 @@ class WarmIT {
     Path folder;
 
     private static String[] computes(int count) {
-        return IntStream.range(0, count).mapToObj(constant -> "compute:" + constant).toArray(String[]::new);
+        return IntStream.range(0, count)
+                .mapToObj(constant -> "compute:" + constant)
+                .toArray(String[]::new);
     }
 
     private static List<Integer> counts(JsonNode result) {
-        return Stream.of("pipelines", "compiled", "cached", "skipped", "failed").map(name -> result.required(name).asInt()).toList();
+        return Stream.of("pipelines", "compiled", "cached", "skipped", "failed")
+                .map(name -> result.required(name).asInt())
+                .toList();
     }
 
     /** What the fault layer saw the last worker compile. */
     private static List<String> attempts(Computer computer) throws IOException {
-        return Files.readAllLines(computer.home.resolve("worker.log")).stream().filter(line -> line.startsWith("compiling")).toList();
+        return Files.readAllLines(computer.home.resolve("worker.log")).stream()
+                .filter(line -> line.startsWith("compiling"))
+                .toList();
     }
 
     @Test
@@ -46,7 +52,8 @@ class WarmIT {
 
         assertThat(counts(computer.warm())).containsExactly(5, 5, 0, 0, 0);
         assertThat(counts(computer.warm())).containsExactly(5, 0, 5, 0, 0);
-        assertThat(counts(computer.with(Map.of("RADV_FORCE_FAMILY", "navi10")).warm())).containsExactly(5, 5, 0, 0, 0);
+        assertThat(counts(computer.with(Map.of("RADV_FORCE_FAMILY", "navi10")).warm()))
+                .containsExactly(5, 5, 0, 0, 0);
         assertThat(counts(computer.with(RADV).warm())).containsExactly(5, 0, 5, 0, 0);
     }
 
@@ -69,14 +76,32 @@ class WarmIT {
     @Test
     void driverThatCrashesHangsAndLeaks_losesExactlyThosePipelines() throws Exception {
         Computer computer = new Computer(folder, RADV).configured("patience = 4 s", "memory = 400 MB", "threads = 4");
-        computer.play("compute:1", "compute:0xBAD0001", "compute:2", "compute:0xBAD0002", "compute:3", "compute:0xBAD0003", "compute:0xBAD0004", "compute:4", "pass");
+        computer.play(
+                "compute:1",
+                "compute:0xBAD0001",
+                "compute:2",
+                "compute:0xBAD0002",
+                "compute:3",
+                "compute:0xBAD0003",
+                "compute:0xBAD0004",
+                "compute:4",
+                "pass");
         computer.with(Fixtures.faultLayer());
 
         JsonNode first = computer.warm();
 
         assertThat(counts(first)).containsExactly(9, 5, 0, 0, 4);
-        assertThat(first.get("failedBecause").fieldNames()).toIterable().containsExactlyInAnyOrder("the driver crashed", "the driver hung", "the driver ran out of memory", "vkCreateComputePipelines failed: VkResult -13");
-        assertThat(computer.play("compute:1", "compute:2", "compute:3", "compute:4", "compute:5").outcome().lines()).containsExactly("hit", "hit", "hit", "hit", "miss");
+        assertThat(first.get("failedBecause").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder(
+                        "the driver crashed",
+                        "the driver hung",
+                        "the driver ran out of memory",
+                        "vkCreateComputePipelines failed: VkResult -13");
+        assertThat(computer.play("compute:1", "compute:2", "compute:3", "compute:4", "compute:5")
+                        .outcome()
+                        .lines())
+                .containsExactly("hit", "hit", "hit", "hit", "miss");
         assertThat(counts(computer.warm())).containsExactly(10, 1, 5, 0, 4);
         assertThat(attempts(computer)).containsExactly("compiling 5");
     }
@@ -86,14 +111,21 @@ class WarmIT {
         Computer computer = new Computer(folder, RADV);
         computer.play(computes(40));
         computer.with(Fixtures.faultLayer()).with(Map.of("FAULT_DELAY", "300"));
-        Process warm = computer.command("warm", "--title", "game", "--threads", 1).start();
-        Computer.await(() -> Files.exists(computer.home.resolve("worker.log")) && attempts(computer).size() >= 3);
+        Process warm =
+                computer.command("warm", "--title", "game", "--threads", 1).start();
+        Computer.await(() -> Files.exists(computer.home.resolve("worker.log"))
+                && attempts(computer).size() >= 3);
 
         warm.toHandle().destroy();
         warm.waitFor();
 
         int attempted = attempts(computer).size();
-        assertThat(computer.with(Map.of("FAULT_DELAY", "0")).warm().get("cached").asInt()).isBetween(attempted - 2, 39).isPositive();
+        assertThat(computer.with(Map.of("FAULT_DELAY", "0"))
+                        .warm()
+                        .get("cached")
+                        .asInt())
+                .isBetween(attempted - 2, 39)
+                .isPositive();
     }
 
     @Test
@@ -102,15 +134,26 @@ class WarmIT {
         assumeTrue(computer.json("doctor").get("confined").asBoolean(), "bubblewrap does not work here");
         computer.play("compute:0xBAD0002");
         Process run = computer.with(Fixtures.faultLayer()).start(List.of("cat"), "--no-wait");
-        Computer.await(() -> Files.exists(computer.home.resolve("worker.log")) && !attempts(computer).isEmpty());
+        Computer.await(() -> Files.exists(computer.home.resolve("worker.log"))
+                && !attempts(computer).isEmpty());
 
-        Path worker = run.descendants().filter(process -> process.info().commandLine().orElse("").matches("\\S*java .*warm.Worker")).map(process -> Path.of("/proc/" + process.pid())).findFirst().orElseThrow();
+        Path worker = run.descendants()
+                .filter(process -> process.info().commandLine().orElse("").matches("\\S*java .*warm.Worker"))
+                .map(process -> Path.of("/proc/" + process.pid()))
+                .findFirst()
+                .orElseThrow();
 
         assertThat(worker.resolve("root/usr")).exists();
         assertThat(worker.resolve("root" + computer.home)).doesNotExist();
-        assertThat(Files.readAllLines(worker.resolve("net/dev")).stream().filter(line -> line.contains(":"))).isNotEmpty().noneMatch(line -> line.matches("\\s*(eth|en|wl).*"));
-        assertThat(Files.readSymbolicLink(worker.resolve("ns/net"))).isNotEqualTo(Files.readSymbolicLink(Path.of("/proc/self/ns/net")));
-        assertThat(Outcome.of(new ProcessBuilder("chrt", "-p", worker.getFileName().toString())).stdout()).contains("SCHED_IDLE");
+        assertThat(Files.readAllLines(worker.resolve("net/dev")).stream().filter(line -> line.contains(":")))
+                .isNotEmpty()
+                .noneMatch(line -> line.matches("\\s*(eth|en|wl).*"));
+        assertThat(Files.readSymbolicLink(worker.resolve("ns/net")))
+                .isNotEqualTo(Files.readSymbolicLink(Path.of("/proc/self/ns/net")));
+        assertThat(Outcome.of(new ProcessBuilder(
+                                "chrt", "-p", worker.getFileName().toString()))
+                        .stdout())
+                .contains("SCHED_IDLE");
         computer.finish(run);
         Computer.await(() -> !Files.exists(worker.resolve("root")));
     }
@@ -134,7 +177,11 @@ class WarmIT {
         Computer computer = new Computer(folder, RADV).configured("wait = 1 s");
         computer.play("compute:0xBAD0002");
 
-        assertThat(computer.with(Fixtures.faultLayer()).play(List.of("echo", "started")).outcome().lines()).containsExactly("started");
+        assertThat(computer.with(Fixtures.faultLayer())
+                        .play(List.of("echo", "started"))
+                        .outcome()
+                        .lines())
+                .containsExactly("started");
     }
 
     @Test
@@ -176,8 +223,14 @@ class WarmIT {
         Computer computer = new Computer(folder, LAVAPIPE);
         computer.play("compute:1", "pass", "rendering", "discard");
 
-        assertThat(counts(computer.with(Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG", "layer")).warm())).containsExactly(4, 4, 0, 0, 0);
-        assertThat(computer.home.resolve("worker.log")).content().contains("VK_LAYER_KHRONOS_validation").doesNotContain("VUID");
+        assertThat(counts(computer.with(
+                                Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG", "layer"))
+                        .warm()))
+                .containsExactly(4, 4, 0, 0, 0);
+        assertThat(computer.home.resolve("worker.log"))
+                .content()
+                .contains("VK_LAYER_KHRONOS_validation")
+                .doesNotContain("VUID");
     }
 
     @Test
@@ -187,7 +240,13 @@ class WarmIT {
         Outcome none = new Computer(folder, Map.of("VK_DRIVER_FILES", "/nowhere.json")).attempt("doctor");
 
         assertThat(radv.get("driver").asText()).contains("RADV");
-        assertThat(List.of(radv.get("layerLoads"), radv.get("warmingHelps"), lavapipe.get("layerLoads"), lavapipe.get("warmingHelps"))).extracting(JsonNode::asBoolean).containsExactly(true, true, true, false);
+        assertThat(List.of(
+                        radv.get("layerLoads"),
+                        radv.get("warmingHelps"),
+                        lavapipe.get("layerLoads"),
+                        lavapipe.get("warmingHelps")))
+                .extracting(JsonNode::asBoolean)
+                .containsExactly(true, true, true, false);
         assertThat(none.status()).isEqualTo(1);
         assertThat(none.stdout()).contains("no Vulkan driver");
     }

@@ -45,18 +45,19 @@ final class Recorder implements AutoCloseable {
     }
 
     /** Stores what runs before this one left behind. Returns whether that completed any record. */
-static boolean takeInLeftOvers(Store store, Title title, CompiledFolder compiled, Journals journals) throws IOException {
-boolean completed = false;
+    static boolean takeInLeftOvers(Store store, Title title, CompiledFolder compiled, Journals journals)
+            throws IOException {
+        boolean completed = false;
         for (Path file : journals.leftOver()) {
             try (Intake intake = new Intake(store, title, compiled, file)) {
                 intake.poll();
                 completed |= intake.commit().completed();
-intake.retire();
-} catch (NoSuchFileException _) {
-// Another run has just taken it.
-}
-}
-return completed;
+                intake.retire();
+            } catch (NoSuchFileException _) {
+                // Another run has just taken it.
+            }
+        }
+        return completed;
     }
 
     /** Reads the journals, and returns the modules that the game has loaded since the last call. */

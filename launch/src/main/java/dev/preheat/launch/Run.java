@@ -43,7 +43,7 @@ public final class Run implements AutoCloseable {
     private final Map<String, String> environment;
     private final Audience audience;
     private final Store store;
-private final Store recordersStore;
+    private final Store recordersStore;
     private final CompiledFolder compiled;
     private final Journals journals;
     private final Warm warm;
@@ -66,7 +66,7 @@ private final Store recordersStore;
         this.environment = environment;
         this.audience = audience;
         this.store = Store.open(home);
-this.recordersStore = Store.open(home);
+        this.recordersStore = Store.open(home);
         this.compiled = CompiledFolder.of(home, title);
         this.journals = new Journals(home, title);
         this.warm = new Warm(home, store, title, options.warm(), environment);
@@ -96,7 +96,7 @@ this.recordersStore = Store.open(home);
         gameStarted.countDown();
 
         // The recorder has a connection of its own, since the first may be waiting for another process to write.
-Recorder started = new Recorder(recordersStore, title, compiled, journals);
+        Recorder started = new Recorder(recordersStore, title, compiled, journals);
         recorder = started;
         recording = new Errand(
                 "record",
@@ -108,7 +108,9 @@ Recorder started = new Recorder(recordersStore, title, compiled, journals);
     private void keepWarm() throws IOException, InterruptedException {
         boolean hubAnswers;
         try {
-            if (Recorder.takeInLeftOvers(store, title, compiled, journals)) { warm.reconsider(); }
+            if (Recorder.takeInLeftOvers(store, title, compiled, journals)) {
+                warm.reconsider();
+            }
             hubAnswers = sharing.isPresent() && sharing.get().pull();
             warmOnce(hubAnswers, audience);
         } finally {
@@ -195,7 +197,7 @@ Recorder started = new Recorder(recordersStore, title, compiled, journals);
                 if (recorder != null) {
                     recorder.close();
                 }
-recordersStore.close();
+                recordersStore.close();
                 store.close();
             }
         } catch (InterruptedException _) {

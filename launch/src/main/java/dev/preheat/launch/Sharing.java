@@ -29,7 +29,6 @@ final class Sharing implements AutoCloseable {
 
     private static final Duration RETRY = Duration.ofSeconds(30);
 
-    
     private final Channel manifest;
     private final HubClient hub;
     private final Audience audience;
@@ -41,7 +40,7 @@ final class Sharing implements AutoCloseable {
     private volatile boolean closed;
 
     Sharing(URI url, Home home, Store store, Title title, Audience audience) {
-        
+
         this.manifest = new Channel(title, Target.VULKAN);
         this.hub = HubClient.open(url, home, store);
         this.audience = audience;
@@ -99,7 +98,7 @@ final class Sharing implements AutoCloseable {
     /** Sends what is left, and returns how many entries the hub has taken in this run. */
     long finish() throws InterruptedException {
         stopFollowing();
-        if ( !await(start("push", this::push, "the upload waits for next time"))) {
+        if (!await(start("push", this::push, "the upload waits for next time"))) {
             audience.say("the hub is slow; the upload waits for next time");
         }
         return sent.get();

@@ -54,7 +54,8 @@ class DiskBudgetTest {
         byte[] bytes = new byte[MEGABYTE];
         new Random(dayPlayed).nextBytes(bytes);
         Blob blob = Blob.of(bytes);
-        store.write(transaction -> transaction.put(blob) && transaction.add(new Channel(new Title(name), Target.SPIRV), Entry.of(blob.hash()), origin));
+        store.write(transaction -> transaction.put(blob)
+                && transaction.add(new Channel(new Title(name), Target.SPIRV), Entry.of(blob.hash()), origin));
         CompiledFolder compiled = CompiledFolder.of(home, new Title(name));
         compile(compiled, DRIVER);
         compiled.markPlayed();
@@ -64,7 +65,8 @@ class DiskBudgetTest {
 
     private static void compile(CompiledFolder compiled, String driver) throws IOException {
         try (CompiledObjects objects = compiled.open(driver)) {
-            objects.append(List.of(new CompiledObjects.Addition(List.of(), new CompiledObject(CompiledObject.Kind.CACHE, new byte[MEGABYTE]))));
+            objects.append(List.of(new CompiledObjects.Addition(
+                    List.of(), new CompiledObject(CompiledObject.Kind.CACHE, new byte[MEGABYTE]))));
         }
     }
 
@@ -112,6 +114,8 @@ class DiskBudgetTest {
 
         budget.collect(Long.MAX_VALUE);
 
-        assertThat(compiled.drivers()).extracting(driver -> driver.getFileName().toString()).isEqualTo(kept);
+        assertThat(compiled.drivers())
+                .extracting(driver -> driver.getFileName().toString())
+                .isEqualTo(kept);
     }
 }

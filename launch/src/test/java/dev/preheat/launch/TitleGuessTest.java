@@ -44,7 +44,8 @@ class TitleGuessTest {
     @Test
     void steamsId_comesBeforeTheProgram_unlessItIsAShortcuts() throws IOException {
         assertThat(guess(Map.of("SteamAppId", "1145360"), "hades")).isEqualTo("steam:1145360");
-        assertThat(guess(Map.of("SteamAppId", "0", "STEAM_COMPAT_APP_ID", "3228583970"), "hades")).isEqualTo("hades");
+        assertThat(guess(Map.of("SteamAppId", "0", "STEAM_COMPAT_APP_ID", "3228583970"), "hades"))
+                .isEqualTo("hades");
     }
 
     @Test
@@ -52,13 +53,16 @@ class TitleGuessTest {
         Path disc = Files.write(folder.resolve("Mário Kart.ISO"), new byte[1 << 16]);
         String blank = "rom:" + Hash.of(new byte[1 << 16]);
         FileTime written = Files.getLastModifiedTime(disc);
-        assertThat(guess(Map.of("SteamAppId", "7"), "dolphin-emu", "--exec=" + disc)).isEqualTo(blank);
+        assertThat(guess(Map.of("SteamAppId", "7"), "dolphin-emu", "--exec=" + disc))
+                .isEqualTo(blank);
 
         Files.write(disc, new byte[] {1}, StandardOpenOption.WRITE);
         Files.setLastModifiedTime(disc, written);
         assertThat(guess(Map.of(), "dolphin-emu", "-e", disc.toString())).isEqualTo(blank);
 
         Files.setLastModifiedTime(disc, FileTime.fromMillis(written.toMillis() + 1000));
-        assertThat(guess(Map.of(), "dolphin-emu", disc.toString())).startsWith("rom:").isNotEqualTo(blank);
+        assertThat(guess(Map.of(), "dolphin-emu", disc.toString()))
+                .startsWith("rom:")
+                .isNotEqualTo(blank);
     }
 }

@@ -21,7 +21,8 @@ class CompiledObjectsTest {
     Path folder;
 
     private static List<CompiledObjects.Addition> cache(CompiledObjects.Key key, String content) {
-        return List.of(new CompiledObjects.Addition(List.of(key), CompiledObject.ofText(CompiledObject.Kind.CACHE, content)));
+        return List.of(
+                new CompiledObjects.Addition(List.of(key), CompiledObject.ofText(CompiledObject.Kind.CACHE, content)));
     }
 
     @Test
@@ -33,12 +34,15 @@ class CompiledObjectsTest {
         byte[] index = Files.readAllBytes(folder.resolve("index"));
         assertThat(new String(index, 0, 9, US_ASCII)).isEqualTo("PHOBJECT\1");
         // e3069283 is the published CRC-32C of these nine digits.
-        assertThat(HexFormat.of().formatHex(index, 64, 128)).isEqualTo(FIRST.pipeline() + "0102030405060708" + "0000000000000000" + "09000000" + "839206e3" + "01000000" + "00000000");
+        assertThat(HexFormat.of().formatHex(index, 64, 128))
+                .isEqualTo(FIRST.pipeline() + "0102030405060708" + "0000000000000000" + "09000000" + "839206e3"
+                        + "01000000" + "00000000");
     }
 
     @Test
     void appendsOfTwoUsers_interleave() throws IOException {
-        try (CompiledObjects one = CompiledObjects.open(folder); CompiledObjects other = CompiledObjects.open(folder)) {
+        try (CompiledObjects one = CompiledObjects.open(folder);
+                CompiledObjects other = CompiledObjects.open(folder)) {
             one.append(cache(FIRST, "old"));
             other.append(cache(SECOND, "second"));
             other.append(cache(FIRST, "new"));

@@ -29,7 +29,10 @@ class JournalReaderTest {
     @Test
     void golden_holdsItsPipelinesAndAllThatTheyName() throws IOException {
         try (JournalReader journal = new JournalReader(Files.write(folder.resolve("journal"), golden()))) {
-            List<PipelineRecord> records = journal.poll().stream().filter(JournalEvent.Creation.class::isInstance).map(event -> ((JournalEvent.Creation) event).record()).toList();
+            List<PipelineRecord> records = journal.poll().stream()
+                    .filter(JournalEvent.Creation.class::isInstance)
+                    .map(event -> ((JournalEvent.Creation) event).record())
+                    .toList();
 
             assertThat(records).hasSize(2);
             for (PipelineRecord record : records) {
@@ -44,7 +47,9 @@ class JournalReaderTest {
     void journalThatGrowsByteByByte_givesTheSameEvents() throws IOException {
         Path file = Files.createFile(folder.resolve("journal"));
         List<JournalEvent> events = new ArrayList<>();
-        try (JournalReader growing = new JournalReader(file); OutputStream sink = Files.newOutputStream(file); JournalReader whole = new JournalReader(file)) {
+        try (JournalReader growing = new JournalReader(file);
+                OutputStream sink = Files.newOutputStream(file);
+                JournalReader whole = new JournalReader(file)) {
             for (byte next : golden()) {
                 sink.write(next);
                 events.addAll(growing.poll());
@@ -62,7 +67,8 @@ class JournalReaderTest {
             bytes[at] ^= (byte) 0x81;
             try (JournalReader journal = new JournalReader(Files.write(folder.resolve("journal"), bytes))) {
                 for (JournalEvent event : journal.poll()) {
-                    if (event instanceof JournalEvent.Module module && journal.find(module.hash()).isPresent()) {
+                    if (event instanceof JournalEvent.Module module
+                            && journal.find(module.hash()).isPresent()) {
                         assertThat(Hash.of(journal.get(module.hash()).bytes())).isEqualTo(module.hash());
                         intact++;
                     }

@@ -44,14 +44,14 @@ final class Catalog implements AutoCloseable {
     }
 
     static void load() {
-try {
-new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
-} catch (SQLException _) {
-// Opening the store will fail in the same way, and say so.
-}
-}
+        try {
+            new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
+        } catch (SQLException _) {
+            // Opening the store will fail in the same way, and say so.
+        }
+    }
 
-static Catalog open(Path file) throws IOException {
+    static Catalog open(Path file) throws IOException {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout((int) LOCK_PATIENCE.toMillis());
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);

@@ -59,11 +59,14 @@ public final class Store implements BlobSource, AutoCloseable {
     }
 
     /** Starts to load SQLite on another thread. That takes as long as all else before a game starts. */
-public static void preload() {
-Thread.ofPlatform().daemon().start(() -> { Catalog.load(); Hash.newDigest(); });
-}
+    public static void preload() {
+        Thread.ofPlatform().daemon().start(() -> {
+            Catalog.load();
+            Hash.newDigest();
+        });
+    }
 
-/** Opens the home's store, and creates it if there is none. */
+    /** Opens the home's store, and creates it if there is none. */
     public static Store open(Home home) throws IOException {
         Files.createDirectories(home.folder());
         return new Store(Catalog.open(home.resolve("store.db")));

@@ -25,21 +25,32 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"limit = 2 GB\n", "\uFEFF# a comment\r\n\r\n  LIMIT=\"2gb\"  \r\n", "limit\t=\t2000M", "limit = 2.0 G\r"})
+    @ValueSource(
+            strings = {
+                "limit = 2 GB\n",
+                "\uFEFF# a comment\r\n\r\n  LIMIT=\"2gb\"  \r\n",
+                "limit\t=\t2000M",
+                "limit = 2.0 G\r"
+            })
     void fileAsPeopleSaveIt_meansTheSame(String text) throws IOException {
-        assertThat(saved(text.getBytes(UTF_8)).get("limit", Settings::parseSize)).hasValue(2_000_000_000L);
+        assertThat(saved(text.getBytes(UTF_8)).get("limit", Settings::parseSize))
+                .hasValue(2_000_000_000L);
     }
 
     @Test
     void mistakes_nameTheFileAndTheCause() {
-        assertThatThrownBy(() -> saved("limit = 2 GB".getBytes(StandardCharsets.UTF_16))).hasMessageContainingAll("preheat.conf", "UTF-16");
-        assertThatThrownBy(() -> saved("limit 2".getBytes(UTF_8))).hasMessageContainingAll("preheat.conf", "name = value");
-        assertThatThrownBy(() -> saved("limit = 1,5 GB".getBytes(UTF_8)).get("limit", Settings::parseSize)).hasMessageContainingAll("preheat.conf", "1,5 GB", "expected a size");
+        assertThatThrownBy(() -> saved("limit = 2 GB".getBytes(StandardCharsets.UTF_16)))
+                .hasMessageContainingAll("preheat.conf", "UTF-16");
+        assertThatThrownBy(() -> saved("limit 2".getBytes(UTF_8)))
+                .hasMessageContainingAll("preheat.conf", "name = value");
+        assertThatThrownBy(() -> saved("limit = 1,5 GB".getBytes(UTF_8)).get("limit", Settings::parseSize))
+                .hasMessageContainingAll("preheat.conf", "1,5 GB", "expected a size");
     }
 
     @Test
     void units() {
         assertThat(Settings.parseSize("8 GiB")).isEqualTo(8L << 30);
-        assertThat(Stream.of("90", "90 s", "1.5min").map(Settings::parseDuration)).containsOnly(Duration.ofSeconds(90));
+        assertThat(Stream.of("90", "90 s", "1.5min").map(Settings::parseDuration))
+                .containsOnly(Duration.ofSeconds(90));
     }
 }

@@ -27,7 +27,8 @@ class StoreCrashTest {
                 byte[] bytes = new byte[1 + random.nextInt(30_000)];
                 random.nextBytes(bytes);
                 Blob blob = Blob.of(bytes);
-                store.write(transaction -> transaction.put(blob) && transaction.add(CHANNEL, Entry.of(blob.hash()), Origin.OWN));
+                store.write(transaction ->
+                        transaction.put(blob) && transaction.add(CHANNEL, Entry.of(blob.hash()), Origin.OWN));
                 System.out.println(blob.hash());
             }
         }
@@ -35,14 +36,24 @@ class StoreCrashTest {
 
     private Process writer(int seed, String... prefix) throws IOException {
         List<String> command = new ArrayList<>(List.of(prefix));
-        command.addAll(List.of(Path.of(System.getProperty("java.home"), "bin/java").toString(), "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), getClass().getName(), folder.toString(), Integer.toString(seed)));
+        command.addAll(List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                getClass().getName(),
+                folder.toString(),
+                Integer.toString(seed)));
         return new ProcessBuilder(command).start();
     }
 
     private void assertAllStored(List<String> reported) throws IOException {
         try (Store store = Store.open(new Home(folder))) {
             assertThat(store.verify()).isEmpty();
-            assertThat(store.entries(CHANNEL).stream().map(stored -> stored.entry().blob().toString())).containsAll(reported);
+            assertThat(store.entries(CHANNEL).stream()
+                            .map(stored -> stored.entry().blob().toString()))
+                    .containsAll(reported);
         }
     }
 

@@ -56,9 +56,12 @@ class StoreTest {
     void add_keepsFirstUseOrderAndOneCompressedCopy() throws IOException {
         Blob large = text("shader ".repeat(1000));
 
-        assertThat(List.of(add(CHANNEL, large), add(CHANNEL, text("b")), add(CHANNEL, large))).containsExactly(true, true, false);
+        assertThat(List.of(add(CHANNEL, large), add(CHANNEL, text("b")), add(CHANNEL, large)))
+                .containsExactly(true, true, false);
 
-        assertThat(store.entries(CHANNEL)).extracting(stored -> stored.entry().blob()).containsExactly(large.hash(), text("b").hash());
+        assertThat(store.entries(CHANNEL))
+                .extracting(stored -> stored.entry().blob())
+                .containsExactly(large.hash(), text("b").hash());
         assertThat(store.get(large.hash()).bytes()).isEqualTo(large.bytes());
         Store.Usage usage = store.usage(CHANNEL.title()).getFirst();
         assertThat(usage.bytes()).isEqualTo(7001);
@@ -69,15 +72,20 @@ class StoreTest {
     void add_lessTrustedValue_changesNothing() throws IOException {
         Hash key = text("key").hash();
         for (Origin origin : List.of(Origin.STRANGER, Origin.OWN, Origin.TRUSTED)) {
-            store.write(transaction -> transaction.put(text(origin.name())) && transaction.add(CHANNEL, new Entry(key, text(origin.name()).hash(), 0), origin));
+            store.write(transaction -> transaction.put(text(origin.name()))
+                    && transaction.add(
+                            CHANNEL, new Entry(key, text(origin.name()).hash(), 0), origin));
         }
 
-        assertThat(store.entry(CHANNEL, key)).hasValue(new StoredEntry(new Entry(key, text("OWN").hash(), 0), Origin.OWN, 2));
+        assertThat(store.entry(CHANNEL, key))
+                .hasValue(new StoredEntry(new Entry(key, text("OWN").hash(), 0), Origin.OWN, 2));
     }
 
     @Test
     void write_thatFails_leavesNothing() throws IOException {
-        assertThatThrownBy(() -> add(CHANNEL, text("fine"), naming(text("absent")))).isInstanceOf(BadDataException.class).hasMessageContaining("missing");
+        assertThatThrownBy(() -> add(CHANNEL, text("fine"), naming(text("absent"))))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContaining("missing");
 
         assertThat(store.contains(text("fine").hash())).isFalse();
         assertThat(store.channels()).isEmpty();
@@ -87,11 +95,16 @@ class StoreTest {
     void write_nestedAndFailing_undoesOnlyItsOwnSteps() throws IOException {
         store.write(transaction -> {
             add(CHANNEL, text("kept"));
-            assertThatThrownBy(() -> add(CHANNEL, text("undone"), naming(text("absent")))).isInstanceOf(BadDataException.class);
+            assertThatThrownBy(() -> add(CHANNEL, text("undone"), naming(text("absent"))))
+                    .isInstanceOf(BadDataException.class);
             return transaction.put(text("later"));
         });
 
-        assertThat(List.of(store.contains(text("kept").hash()), store.contains(text("undone").hash()), store.contains(text("later").hash()))).containsExactly(true, false, true);
+        assertThat(List.of(
+                        store.contains(text("kept").hash()),
+                        store.contains(text("undone").hash()),
+                        store.contains(text("later").hash())))
+                .containsExactly(true, false, true);
     }
 
     @Test
@@ -142,7 +155,10 @@ class StoreTest {
             whole.write(transaction -> transaction.put(text("the original bytes")));
         }
         Path file = home.resolve("store.db");
-        Files.writeString(file, Files.readString(file, StandardCharsets.ISO_8859_1).replace("original", "origami!"), StandardCharsets.ISO_8859_1);
+        Files.writeString(
+                file,
+                Files.readString(file, StandardCharsets.ISO_8859_1).replace("original", "origami!"),
+                StandardCharsets.ISO_8859_1);
 
         try (Store damaged = Store.open(home)) {
             assertThat(damaged.verify()).singleElement().asString().contains("is damaged");

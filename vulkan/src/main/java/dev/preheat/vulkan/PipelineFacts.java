@@ -150,7 +150,8 @@ final class PipelineFacts {
     }
 
     private static Set<Long> dynamicStates(Struct root) {
-        Optional<Struct> state = root.is("VkGraphicsPipelineCreateInfo") ? root.struct("pDynamicState") : Optional.empty();
+        Optional<Struct> state =
+                root.is("VkGraphicsPipelineCreateInfo") ? root.struct("pDynamicState") : Optional.empty();
         return state.isPresent() ? Set.copyOf(state.get().numbers("pDynamicStates")) : Set.of();
     }
 

@@ -29,20 +29,39 @@ class RecordsTest {
 
     private Struct pipeline() throws IOException {
         Hash module = keep(Blob.of(new byte[] {3, 2, 0x23, 7}));
-        Struct constants = Struct.of("VkSpecializationInfo").set("pMapEntries", Struct.of("VkSpecializationMapEntry").set("size", 2)).set("pData", List.of(1, 255));
+        Struct constants = Struct.of("VkSpecializationInfo")
+                .set("pMapEntries", Struct.of("VkSpecializationMapEntry").set("size", 2))
+                .set("pData", List.of(1, 255));
         return Struct.of("VkGraphicsPipelineCreateInfo")
-                .set("pStages", Struct.of("VkPipelineShaderStageCreateInfo").set("stage", 1).set("module", module).set("pName", "main").set("pSpecializationInfo", constants))
-                .set("pRasterizationState", Struct.of("VkPipelineRasterizationStateCreateInfo").set("lineWidth", 1).set("cullMode", 2))
-                .set("pDynamicState", Struct.of("VkPipelineDynamicStateCreateInfo").set("pDynamicStates", List.of(0)))
+                .set(
+                        "pStages",
+                        Struct.of("VkPipelineShaderStageCreateInfo")
+                                .set("stage", 1)
+                                .set("module", module)
+                                .set("pName", "main")
+                                .set("pSpecializationInfo", constants))
+                .set(
+                        "pRasterizationState",
+                        Struct.of("VkPipelineRasterizationStateCreateInfo")
+                                .set("lineWidth", 1)
+                                .set("cullMode", 2))
+                .set(
+                        "pDynamicState",
+                        Struct.of("VkPipelineDynamicStateCreateInfo").set("pDynamicStates", List.of(0)))
                 .set("layout", keep(Records.encode(Struct.of("VkPipelineLayoutCreateInfo"), source)))
                 .chain(Struct.of("VkPipelineRenderingCreateInfo").set("pColorAttachmentFormats", List.of(37)));
     }
 
     @Test
     void encode_givesTheBytesOfVersion1() throws IOException {
-        Struct layout = Struct.of("VkPipelineLayoutCreateInfo").set("pPushConstantRanges", Struct.of("VkPushConstantRange").set("stageFlags", 16).set("size", 128));
+        Struct layout = Struct.of("VkPipelineLayoutCreateInfo")
+                .set(
+                        "pPushConstantRanges",
+                        Struct.of("VkPushConstantRange").set("stageFlags", 16).set("size", 128));
 
-        assertThat(HexFormat.of().formatHex(Records.encode(layout, source).bytes())).isEqualTo("8950484e4f4445" + "01" + "02" + "00000000" + "1e" + "00" + "00" + "0000" + "0101" + "10008001");
+        assertThat(HexFormat.of().formatHex(Records.encode(layout, source).bytes()))
+                .isEqualTo("8950484e4f4445" + "01" + "02" + "00000000" + "1e" + "00" + "00" + "0000" + "0101"
+                        + "10008001");
         assertThat(Records.encode(pipeline(), source).hash().abbreviated()).isEqualTo("85c8ddf8d836");
     }
 
@@ -51,7 +70,9 @@ class RecordsTest {
         Struct noisy = pipeline()
                 .set("flags", 0x102) // Allows derivatives, and fails rather than compile.
                 .set("subpass", 3)
-                .set("pDepthStencilState", Struct.of("VkPipelineDepthStencilStateCreateInfo").set("depthTestEnable", 1))
+                .set(
+                        "pDepthStencilState",
+                        Struct.of("VkPipelineDepthStencilStateCreateInfo").set("depthTestEnable", 1))
                 .set("pTessellationState", Struct.of("VkPipelineTessellationStateCreateInfo"))
                 .chain(Struct.of("VkPipelineCreationFeedbackCreateInfo"));
         noisy.struct("pRasterizationState").orElseThrow().set("depthBiasClamp", 5);
@@ -65,14 +86,19 @@ class RecordsTest {
         biased.struct("pRasterizationState").orElseThrow().set("depthBiasClamp", 5);
         biased.struct("pDynamicState").orElseThrow().set("pDynamicStates", List.of(1000377002));
 
-        assertThat(Records.decode(Records.encode(biased, source)).struct("pRasterizationState").orElseThrow().number("depthBiasClamp")).isEqualTo(Float.floatToRawIntBits(5));
+        assertThat(Records.decode(Records.encode(biased, source))
+                        .struct("pRasterizationState")
+                        .orElseThrow()
+                        .number("depthBiasClamp"))
+                .isEqualTo(Float.floatToRawIntBits(5));
     }
 
     @Test
     void encode_isBlindToTheOrderOfAChain() throws IOException {
         Struct forwards = pipeline().chain(Struct.of("VkPipelineRobustnessCreateInfo"));
 
-        assertThat(Records.encode(pipeline().set("pNext", forwards.chain().reversed()), source)).isEqualTo(Records.encode(forwards, source));
+        assertThat(Records.encode(pipeline().set("pNext", forwards.chain().reversed()), source))
+                .isEqualTo(Records.encode(forwards, source));
     }
 
     @Test
@@ -80,15 +106,22 @@ class RecordsTest {
         Hash sampler = keep(Records.encode(Struct.of("VkSamplerCreateInfo"), source));
         Blob confused = Records.encode(pipeline().set("layout", sampler), source);
 
-        assertThatThrownBy(() -> Records.check(confused, source)).hasMessageContaining("VkSampler where a VkPipelineLayout belongs");
+        assertThatThrownBy(() -> Records.check(confused, source))
+                .hasMessageContaining("VkSampler where a VkPipelineLayout belongs");
     }
 
     @Test
     void decode_refusesEndlessNesting() throws IOException {
         Struct sampler = Struct.of("VkSamplerCreateInfo");
         for (int i = 0; i < 10; i++) {
-            Struct choice = Struct.of("VkDescriptorMappingSourceConstantOffsetEXT").set("pEmbeddedSampler", sampler);
-            sampler = Struct.of("VkSamplerCreateInfo").chain(Struct.of("VkShaderDescriptorSetAndBindingMappingInfoEXT").set("pMappings", Struct.of("VkDescriptorSetAndBindingMappingEXT").set("constantOffset", choice)));
+            Struct choice =
+                    Struct.of("VkDescriptorMappingSourceConstantOffsetEXT").set("pEmbeddedSampler", sampler);
+            sampler = Struct.of("VkSamplerCreateInfo")
+                    .chain(Struct.of("VkShaderDescriptorSetAndBindingMappingInfoEXT")
+                            .set(
+                                    "pMappings",
+                                    Struct.of("VkDescriptorSetAndBindingMappingEXT")
+                                            .set("constantOffset", choice)));
         }
         Blob deep = Records.encode(sampler, source);
 
@@ -97,7 +130,8 @@ class RecordsTest {
 
     /** A damaged record is refused with a message, or is another valid record. Nothing else may be thrown. */
     @Property(seed = "20261225", tries = 3000)
-    void check_ofADamagedRecord_refusesItOrFindsItCanonical(@ForAll int place, @ForAll byte value, @ForAll boolean truncate) throws IOException {
+    void check_ofADamagedRecord_refusesItOrFindsItCanonical(
+            @ForAll int place, @ForAll byte value, @ForAll boolean truncate) throws IOException {
         byte[] bytes = Records.encode(pipeline(), source).bytes().clone();
         int at = Math.floorMod(place, bytes.length);
         bytes[at] = value;

@@ -20,7 +20,9 @@ class TableLayoutTest {
         String header = Files.readString(Path.of("/usr/include/vulkan/vulkan_core.h"));
         List<String> assertions = new ArrayList<>(List.of("#include <stddef.h>", "#include <vulkan/vulkan_core.h>"));
         String declaration = "";
-        for (List<String> row : Stream.of("recorded.inc", "local.inc").flatMap(file -> StructTable.rows(file).stream()).toList()) {
+        for (List<String> row : Stream.of("recorded.inc", "local.inc")
+                .flatMap(file -> StructTable.rows(file).stream())
+                .toList()) {
             String bytes = row.get(Math.max(0, row.size() - (bits == 64 ? 2 : 1)));
             if (row.getFirst().equals("STRUCT")) {
                 int start = header.indexOf("typedef struct " + row.get(1) + " {");
@@ -29,12 +31,15 @@ class TableLayoutTest {
                     assertions.add("_Static_assert(sizeof(%s) == %s, \"\");".formatted(row.get(1), bytes));
                 }
             } else if (row.size() > 6 && declaration.contains(" " + row.get(2) + ";")) {
-                assertions.add("_Static_assert(offsetof(%s, %s) == %s, \"\");".formatted(row.get(1), row.get(2), bytes));
+                assertions.add(
+                        "_Static_assert(offsetof(%s, %s) == %s, \"\");".formatted(row.get(1), row.get(2), bytes));
             }
         }
         Path source = Files.write(folder.resolve("layout.c"), assertions);
 
-        Process compiler = new ProcessBuilder("cc", "-m" + bits, "-ffreestanding", "-fsyntax-only", source.toString()).redirectErrorStream(true).start();
+        Process compiler = new ProcessBuilder("cc", "-m" + bits, "-ffreestanding", "-fsyntax-only", source.toString())
+                .redirectErrorStream(true)
+                .start();
 
         assertThat(compiler.inputReader(UTF_8).readAllAsString()).isEmpty();
         assertThat(assertions).hasSizeGreaterThan(1200);

@@ -38,11 +38,12 @@ final class Results implements AutoCloseable {
     }
 
     /** Whether a task needs no work. One that was skipped gets another chance once the game itself has created it. */
-boolean settles(Task task) {
-return has(task.key()) && !(task.proven() && objects.kind(task.key()).equals(Optional.of(CompiledObject.Kind.SKIPPED)));
-}
+    boolean settles(Task task) {
+        return has(task.key())
+                && !(task.proven() && objects.kind(task.key()).equals(Optional.of(CompiledObject.Kind.SKIPPED)));
+    }
 
-Optional<CompiledObject> find(CompiledObjects.Key key) throws IOException {
+    Optional<CompiledObject> find(CompiledObjects.Key key) throws IOException {
         return pendingByKey.containsKey(key) ? Optional.of(pendingByKey.get(key)) : objects.find(key);
     }
 

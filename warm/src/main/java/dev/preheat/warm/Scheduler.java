@@ -34,7 +34,7 @@ final class Scheduler {
     private static final int WINDOW = 128;
 
     private final int threads;
-private final boolean driverSharesStages;
+    private final boolean driverSharesStages;
     private final NavigableSet<Job> byOrder = new TreeSet<>((a, b) -> Integer.compare(a.order, b.order));
     private final NavigableSet<Job> byCost = new TreeSet<>(
             (a, b) -> a.cost == b.cost ? Integer.compare(a.order, b.order) : Long.compare(b.cost, a.cost));
@@ -47,7 +47,7 @@ private final boolean driverSharesStages;
     private long remainingCost;
 
     Scheduler(List<Job> jobs, int threads, boolean driverSharesStages) {
-this.driverSharesStages = driverSharesStages;
+        this.driverSharesStages = driverSharesStages;
         this.threads = threads;
         for (Job job : jobs) {
             job.tasks.forEach(task -> unfinished.add(task.key()));
@@ -83,7 +83,9 @@ this.driverSharesStages = driverSharesStages;
             return Optional.empty();
         }
         Job job = choose();
-if (driverSharesStages && 2 * contendedBytes(job) > newBytes(job)) { return Optional.empty(); }
+        if (driverSharesStages && 2 * contendedBytes(job) > newBytes(job)) {
+            return Optional.empty();
+        }
         byOrder.remove(job);
         byCost.remove(job);
         remainingCost -= job.cost;
@@ -138,11 +140,18 @@ if (driverSharesStages && 2 * contendedBytes(job) > newBytes(job)) { return Opti
         return best;
     }
 
-    int unfinishedCount() { return unfinished.size(); }
+    int unfinishedCount() {
+        return unfinished.size();
+    }
 
-private long newBytes(Job job) { return job.modules.stream().filter(module -> !compiledModules.contains(module.hash())).mapToLong(Job.Code::bytes).sum(); }
+    private long newBytes(Job job) {
+        return job.modules.stream()
+                .filter(module -> !compiledModules.contains(module.hash()))
+                .mapToLong(Job.Code::bytes)
+                .sum();
+    }
 
-private long contendedBytes(Job job) {
+    private long contendedBytes(Job job) {
         long bytes = 0;
         for (Job.Code module : job.modules) {
             if (busyModules.containsKey(module.hash()) && !compiledModules.contains(module.hash())) {

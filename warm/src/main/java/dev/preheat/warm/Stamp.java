@@ -60,7 +60,8 @@ final class Stamp {
                 .append(' ')
                 .append(store.revision(new Channel(title, Target.SPIRV)))
                 .append(' ')
-                .append(Habits.of(store, title)).append(store.note(epochNote(title)).orElse(""));
+                .append(Habits.of(store, title))
+                .append(store.note(epochNote(title)).orElse(""));
         for (Map.Entry<String, String> variable : new TreeMap<>(environment).entrySet()) {
             for (String prefix : DRIVER_VARIABLES) {
                 if (variable.getKey().startsWith(prefix) && !variable.getKey().contains("CACHE")) {
@@ -104,9 +105,11 @@ final class Stamp {
     }
 
     /** The name of a note whose every change makes the title's stamp stale. */
-static String epochNote(Title title) { return "warm.epoch." + title.slug(); }
+    static String epochNote(Title title) {
+        return "warm.epoch." + title.slug();
+    }
 
-static void discard(CompiledFolder folder) throws IOException {
+    static void discard(CompiledFolder folder) throws IOException {
         Files.deleteIfExists(path(folder));
     }
 

@@ -31,9 +31,9 @@ final class Supervisor {
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
 
     /** Behind a game a thread may get very little time, so a wait there must be longer to prove anything. */
-private static final int PATIENCE_BEHIND_A_GAME = 3;
+    private static final int PATIENCE_BEHIND_A_GAME = 3;
 
-private static final class Flight {
+    private static final class Flight {
         final Job job;
         final boolean isolated;
         long since = System.nanoTime();
@@ -59,16 +59,23 @@ private static final class Flight {
     private final Map<Integer, Flight> flights = new HashMap<>();
     private final Deque<Job> suspects = new ArrayDeque<>();
     private final Map<Hash, String> brokenProfiles = new HashMap<>();
-private final Tally tally;
-private final int total;
+    private final Tally tally;
+    private final int total;
     private int done;
     private int threads;
     private int sentToWorker;
     private boolean workerIsIdle;
     private long lastWatch = System.nanoTime();
 
-    Supervisor(Store store, Workers workers, Request.Open open, WarmOptions options, Results results, Tally tally, Scheduler scheduler) {
-this.tally = tally;
+    Supervisor(
+            Store store,
+            Workers workers,
+            Request.Open open,
+            WarmOptions options,
+            Results results,
+            Tally tally,
+            Scheduler scheduler) {
+        this.tally = tally;
         this.store = store;
         this.workers = workers;
         this.open = open;
@@ -76,7 +83,7 @@ this.tally = tally;
         this.results = results;
         this.threads = options.threads();
         this.scheduler = scheduler;
-this.total = scheduler.unfinishedCount();
+        this.total = scheduler.unfinishedCount();
     }
 
     void run(Signals signals, Progress progress) throws IOException {
@@ -125,29 +132,32 @@ this.total = scheduler.unfinishedCount();
 
     private void send(Job job, boolean isolated) throws IOException {
         String reason = brokenProfiles.get(job.profile());
-try {
-if (reason == null) {
-Parcel parcel = new Parcel(store, results, job);
-if (parcel.obstacle().isEmpty()) {
-flights.put(sentToWorker, new Flight(job, isolated));
-workers.current().send(parcel.request(sentToWorker++, isolated));
-return;
-}
-answer(job.tasks, parcel.obstacle().get());
-} else {
-postpone(job.tasks, reason);
-}
-} catch (BadDataException _) {
-postpone(job.tasks, "code that it needs is missing or damaged");
-}
-scheduler.release(job, false);
-}
+        try {
+            if (reason == null) {
+                Parcel parcel = new Parcel(store, results, job);
+                if (parcel.obstacle().isEmpty()) {
+                    flights.put(sentToWorker, new Flight(job, isolated));
+                    workers.current().send(parcel.request(sentToWorker++, isolated));
+                    return;
+                }
+                answer(job.tasks, parcel.obstacle().get());
+            } else {
+                postpone(job.tasks, reason);
+            }
+        } catch (BadDataException _) {
+            postpone(job.tasks, "code that it needs is missing or damaged");
+        }
+        scheduler.release(job, false);
+    }
 
-/** Gives tasks up for this run only. */
-private void postpone(List<Task> tasks, String reason) {
-for (Task task : tasks) { tally.postpone(task, reason); scheduler.finish(task); }
-done += tasks.size();
-}
+    /** Gives tasks up for this run only. */
+    private void postpone(List<Task> tasks, String reason) {
+        for (Task task : tasks) {
+            tally.postpone(task, reason);
+            scheduler.finish(task);
+        }
+        done += tasks.size();
+    }
 
     private void receive(Reply reply) throws IOException {
         switch (reply) {
@@ -197,12 +207,13 @@ done += tasks.size();
         }
         for (Reply.Outcome outcome : result.outcomes()) {
             List<Task> tasks = outcome.tasks().stream().map(job.tasks::get).toList();
-if (outcome.object().kind() == CompiledObject.Kind.FAILED && outcome.object().text().endsWith("memory")) {
-tally.expectChange(); // A game may have had it all.
-postpone(tasks, outcome.object().text());
-} else {
-answer(tasks, outcome.object());
-}
+            if (outcome.object().kind() == CompiledObject.Kind.FAILED
+                    && outcome.object().text().endsWith("memory")) {
+                tally.expectChange(); // A game may have had it all.
+                postpone(tasks, outcome.object().text());
+            } else {
+                answer(tasks, outcome.object());
+            }
         }
     }
 
@@ -219,7 +230,8 @@ answer(tasks, outcome.object());
         }
         lastWatch = now;
         long patience = options.patience().toNanos() * (workerIsIdle ? PATIENCE_BEHIND_A_GAME : 1);
-List<Flight> overdue = flights.values().stream().filter(flight -> now - flight.since > patience)
+        List<Flight> overdue = flights.values().stream()
+                .filter(flight -> now - flight.since > patience)
                 .toList();
         if (!overdue.isEmpty()) {
             recover("the driver hung", overdue);
@@ -256,8 +268,8 @@ List<Flight> overdue = flights.values().stream().filter(flight -> now - flight.s
             suspects.addFirst(flight.job);
         } else if (flight.started < 0) {
             brokenProfiles.put(flight.job.profile(), "no device with its profile: " + reason);
-tally.expectChange();
-suspects.add(flight.job);
+            tally.expectChange();
+            suspects.add(flight.job);
         } else {
             answer(flight.job.tasks, CompiledObject.ofText(CompiledObject.Kind.FAILED, reason));
         }

@@ -19,7 +19,7 @@ final class Tally {
 
     private final CompiledObjects objects;
     private final int unreadable;
-private boolean isFinal = true;
+    private boolean isFinal = true;
     private final Set<CompiledObjects.Key> begun = new HashSet<>();
     private final Map<CompiledObjects.Key, String> postponed = new HashMap<>();
 
@@ -39,11 +39,15 @@ private boolean isFinal = true;
     }
 
     /** Something was postponed for a reason that can pass with no change that a stamp would notice. */
-void expectChange() { isFinal = false; }
+    void expectChange() {
+        isFinal = false;
+    }
 
-boolean isFinal() { return isFinal; }
+    boolean isFinal() {
+        return isFinal;
+    }
 
-WarmResult count(List<Task> tasks, DriverBuild driver) throws IOException {
+    WarmResult count(List<Task> tasks, DriverBuild driver) throws IOException {
         int compiled = 0;
         int cached = 0;
         SortedMap<String, Integer> skipped = new TreeMap<>(unreadable == 0 ? Map.of() : Map.of(UNREADABLE, unreadable));

@@ -63,8 +63,8 @@ public final class Warm {
             return earlier.get();
         }
         Stamp stamp = stamp();
-Stamp.discard(folder); // Or it could hold again once this run has made the files that it describes.
-try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
+        Stamp.discard(folder); // Or it could hold again once this run has made the files that it describes.
+        try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
             Habits habits = Habits.of(store, title);
             Manifest manifest = new Manifest(store, exchange.order(store, records), habits);
             Hash profile = manifest.firstProfile()
@@ -83,13 +83,26 @@ try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
                     }
                     List<Job> jobs = plan(tasks, results, tally);
                     if (!jobs.isEmpty()) {
-                        new Supervisor(store, workers, open, options, results, tally, new Scheduler(jobs, options.threads(), ready.driver().sharesStages())).run(signals, progress);
+                        new Supervisor(
+                                        store,
+                                        workers,
+                                        open,
+                                        options,
+                                        results,
+                                        tally,
+                                        new Scheduler(
+                                                jobs,
+                                                options.threads(),
+                                                ready.driver().sharesStages()))
+                                .run(signals, progress);
                     }
                 }
                 workers.current().close();
                 WarmResult result = tally.count(tasks, ready.driver());
                 folder.writeStoredModules(store.blobs(title, Blob.Kind.SPIRV));
-                if (tally.isFinal()) { stamp.write(ready, result); }
+                if (tally.isFinal()) {
+                    stamp.write(ready, result);
+                }
                 return result;
             }
         }
@@ -150,12 +163,12 @@ try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
     /** Makes the next run look at the manifest again, as it must when a record's missing code has arrived. */
     public void reconsider() throws IOException {
         store.write(transaction -> {
-transaction.note(Stamp.epochNote(title), Instant.now().toString());
-return true;
-});
-}
+            transaction.note(Stamp.epochNote(title), Instant.now().toString());
+            return true;
+        });
+    }
 
-/** From now on, compiles only in the time that other programs leave. */
+    /** From now on, compiles only in the time that other programs leave. */
     public void yieldToGame() {
         signals.gameIsRunning = true;
     }

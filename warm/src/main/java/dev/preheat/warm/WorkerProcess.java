@@ -60,11 +60,11 @@ final class WorkerProcess implements AutoCloseable {
                 .redirectError(ProcessBuilder.Redirect.appendTo(launch.log().toFile()));
         builder.environment().clear();
         builder.environment().putAll(launch.environment());
-// NVIDIA compiles a stage once for all of our small caches only if its own disk cache is on. In the sandbox
-// that lives in memory, and ends with the worker.
-if (launch.confined()) {
-builder.environment().putAll(Map.of("__GL_SHADER_DISK_CACHE", "1", "__GL_SHADER_DISK_CACHE_PATH", "/tmp"));
-}
+        // NVIDIA compiles a stage once for all of our small caches only if its own disk cache is on. In the sandbox
+        // that lives in memory, and ends with the worker.
+        if (launch.confined()) {
+            builder.environment().putAll(Map.of("__GL_SHADER_DISK_CACHE", "1", "__GL_SHADER_DISK_CACHE_PATH", "/tmp"));
+        }
         process = builder.start();
         requests = new Wire.Output(process.getOutputStream());
         Thread.ofPlatform().daemon().start(this::readReplies);
@@ -94,7 +94,12 @@ builder.environment().putAll(Map.of("__GL_SHADER_DISK_CACHE", "1", "__GL_SHADER_
         }
         Path cache = Path.of(System.getProperty("preheat.install", ""), "lib/preheat.aot");
         if (Files.exists(cache)) {
-            command.addAll(List.of("-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", "-XX:-AOTAdapterCaching", "-Xlog:disable"));
+            command.addAll(List.of(
+                    "-XX:AOTCache=" + cache,
+                    "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:-AOTReplayTraining",
+                    "-XX:-AOTAdapterCaching",
+                    "-Xlog:disable"));
         }
         command.add(main.getName());
         return command;

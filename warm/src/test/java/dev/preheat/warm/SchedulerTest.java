@@ -22,7 +22,14 @@ class SchedulerTest {
 
     /** A module is as large as its name is long. */
     private Job job(long cost, List<Job> libraries, String... modules) {
-        Job job = new Job(jobs.size(), Stream.of(modules).map(module -> new Job.Code(name(module), module.length())).toList(), libraries.stream().map(library -> library.tasks.getFirst().pipeline()).toList());
+        Job job = new Job(
+                jobs.size(),
+                Stream.of(modules)
+                        .map(module -> new Job.Code(name(module), module.length()))
+                        .toList(),
+                libraries.stream()
+                        .map(library -> library.tasks.getFirst().pipeline())
+                        .toList());
         job.tasks.add(new Task(name("pipeline " + job.order), PROFILE, 0, false, true));
         job.cost = cost;
         jobs.add(job);
@@ -30,7 +37,10 @@ class SchedulerTest {
     }
 
     private static List<Integer> takeAll(Scheduler scheduler) {
-        return Stream.generate(scheduler::take).takeWhile(Optional::isPresent).map(job -> job.orElseThrow().order).toList();
+        return Stream.generate(scheduler::take)
+                .takeWhile(Optional::isPresent)
+                .map(job -> job.orElseThrow().order)
+                .toList();
     }
 
     @Test
@@ -59,18 +69,18 @@ class SchedulerTest {
     }
 
     @Test
-void driverThatSharesStages_isNotMadeToRepeatMostOfAJob() {
-job(1, List.of(), "v", "a large fragment shader");
-job(1, List.of(), "w", "a large fragment shader");
-job(1, List.of(), "v", "another");
-Scheduler scheduler = new Scheduler(jobs, 8, true);
-assertThat(takeAll(scheduler)).containsExactly(0, 2);
+    void driverThatSharesStages_isNotMadeToRepeatMostOfAJob() {
+        job(1, List.of(), "v", "a large fragment shader");
+        job(1, List.of(), "w", "a large fragment shader");
+        job(1, List.of(), "v", "another");
+        Scheduler scheduler = new Scheduler(jobs, 8, true);
+        assertThat(takeAll(scheduler)).containsExactly(0, 2);
 
-scheduler.release(jobs.getFirst(), true);
-assertThat(takeAll(scheduler)).containsExactly(1);
-}
+        scheduler.release(jobs.getFirst(), true);
+        assertThat(takeAll(scheduler)).containsExactly(1);
+    }
 
-@Test
+    @Test
     void moduleThatIsCompiled_holdsNobodyUp() {
         IntStream.range(0, 3).forEach(_ -> job(1, List.of(), "shared"));
         job(1, List.of(), "other");
@@ -103,6 +113,9 @@ assertThat(takeAll(scheduler)).containsExactly(1);
 
         scheduler.hurry(name("module 400"));
 
-        assertThat(takeAll(scheduler)).startsWith(400, 900, 0).doesNotHaveDuplicates().hasSize(1000);
+        assertThat(takeAll(scheduler))
+                .startsWith(400, 900, 0)
+                .doesNotHaveDuplicates()
+                .hasSize(1000);
     }
 }
