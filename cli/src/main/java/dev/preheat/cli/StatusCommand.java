@@ -2,18 +2,23 @@ package dev.preheat.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.preheat.formats.TitleSummary;
+import dev.preheat.store.Settings;
 import dev.preheat.store.Store;
 import dev.preheat.store.Title;
+import dev.preheat.warm.Warm;
+import dev.preheat.warm.WarmOptions;
+import dev.preheat.warm.WarmResult;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(description = "Show what is stored for a title.")
+@Command(description = "Show what is stored for a title, and whether it is warm.")
 final class StatusCommand implements Callable<Integer> {
-    record Result(@JsonUnwrapped TitleSummary summary, List<TitleSummary.Sizes> kinds) {}
+    record Result(@JsonUnwrapped TitleSummary summary, List<TitleSummary.Sizes> kinds, boolean warm) {}
 
     private static final String ROW = "%-8s %9s %10s %10s %10s";
 
@@ -27,7 +32,8 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Title game = title.get();
         try (Store store = Store.open(options.home())) {
-            Result result = new Result(TitleSummary.of(store, game), TitleSummary.sizes(store, game));
+            Optional<WarmResult> warmed = new Warm(options.home(), store, game, WarmOptions.of(Settings.of(options.home())), System.getenv()).upToDate();
+Result result = new Result(TitleSummary.of(store, game), TitleSummary.sizes(store, game), warmed.isPresent() && warmed.get().cached() > 0);
             options.print(result, result.kinds().isEmpty() ? "Nothing is stored for " + game + "." : describe(result));
         }
         return 0;
@@ -49,6 +55,7 @@ final class StatusCommand implements Callable<Integer> {
         }
         text.add("\n  entries  target");
         summary.entries().forEach((target, count) -> text.add("%9s  %s".formatted(count, target)));
-        return text.toString();
+        if (summary.pipelines() > 0) { text.add(result.warm() ? "\nWarm for this driver." : "\nNot warm: the next run or warm will compile what is missing."); }
+return text.toString();
     }
 }

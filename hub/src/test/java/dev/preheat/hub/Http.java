@@ -27,7 +27,9 @@ final class Http {
 
     record Answer(int status, HttpHeaders headers, ByteBuffer body) {
         byte[] bytes() {
-            return body.array();
+            byte[] copy = new byte[body.remaining()];
+body.get(0, copy);
+return copy;
         }
 
         String text() {
