@@ -32,8 +32,13 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Title game = title.get();
         try (Store store = Store.open(options.home())) {
-            Optional<WarmResult> warmed = new Warm(options.home(), store, game, WarmOptions.of(Settings.of(options.home())), System.getenv()).upToDate();
-Result result = new Result(TitleSummary.of(store, game), TitleSummary.sizes(store, game), warmed.isPresent() && warmed.get().cached() > 0);
+            Optional<WarmResult> warmed = new Warm(
+                            options.home(), store, game, WarmOptions.of(Settings.of(options.home())), System.getenv())
+                    .upToDate();
+            Result result = new Result(
+                    TitleSummary.of(store, game),
+                    TitleSummary.sizes(store, game),
+                    warmed.isPresent() && warmed.get().cached() > 0);
             options.print(result, result.kinds().isEmpty() ? "Nothing is stored for " + game + "." : describe(result));
         }
         return 0;
@@ -55,7 +60,12 @@ Result result = new Result(TitleSummary.of(store, game), TitleSummary.sizes(stor
         }
         text.add("\n  entries  target");
         summary.entries().forEach((target, count) -> text.add("%9s  %s".formatted(count, target)));
-        if (summary.pipelines() > 0) { text.add(result.warm() ? "\nWarm for this driver." : "\nNot warm: the next run or warm will compile what is missing."); }
-return text.toString();
+        if (summary.pipelines() > 0) {
+            text.add(
+                    result.warm()
+                            ? "\nWarm for this driver."
+                            : "\nNot warm: the next run or warm will compile what is missing.");
+        }
+        return text.toString();
     }
 }

@@ -135,7 +135,9 @@ class LauncherIT {
         try (Store store = Store.open(new Home(computer.home))) {
             Process run = computer.start(Fixtures.game("compute:2"));
 
-            assertThat(store.write(_ -> run.inputReader(UTF_8).readLine())).isEqualTo("miss");
+            String printedWhileLocked = store.write(_ -> run.inputReader(UTF_8).readLine());
+
+            assertThat(printedWhileLocked).isEqualTo("miss");
             assertThat(computer.finish(run).count("pipelines")).isEqualTo(1);
         }
     }

@@ -110,35 +110,38 @@ class SharingIT {
     }
 
     @Test
-void stateOnlyTitle_isWarmedOnceThePlayerHasItsCode() throws Exception {
-new Computer(folder, RADV).with(Map.of("PREHEAT_HOME", folder.resolve("hub").toString())).json("admin", "state-only", "--title", "game");
-hub.close();
-startHub();
-player().play("compute:1", "compute:2");
-Computer other = player();
-other.json("pull", "--title", "game");
-assertThat(other.attempt("warm", "--title", "game").stdout()).contains("skipped 2: waiting for the game to load its code");
+    void stateOnlyTitle_isWarmedOnceThePlayerHasItsCode() throws Exception {
+        new Computer(folder, RADV)
+                .with(Map.of("PREHEAT_HOME", folder.resolve("hub").toString()))
+                .json("admin", "state-only", "--title", "game");
+        hub.close();
+        startHub();
+        player().play("compute:1", "compute:2");
+        Computer other = player();
+        other.json("pull", "--title", "game");
+        assertThat(other.attempt("warm", "--title", "game").stdout())
+                .contains("skipped 2: waiting for the game to load its code");
 
-other.play("compute:1");
+        other.play("compute:1");
 
-assertThat(other.play("compute:2").outcome().lines()).containsExactly("hit");
-}
+        assertThat(other.play("compute:2").outcome().lines()).containsExactly("hit");
+    }
 
-@Test
-void emulatorsOwnValue_travelsByPutAndGet() throws Exception {
-Computer author = player();
-Computer reader = player();
-Path value = Files.writeString(folder.resolve("value"), "translated");
-Path fetched = folder.resolve("fetched");
-author.json("put", "--title", "game", "--target", "my-emulator", "--key", "shader 1", value);
-reader.json("trust", keyOf(author));
+    @Test
+    void emulatorsOwnValue_travelsByPutAndGet() throws Exception {
+        Computer author = player();
+        Computer reader = player();
+        Path value = Files.writeString(folder.resolve("value"), "translated");
+        Path fetched = folder.resolve("fetched");
+        author.json("put", "--title", "game", "--target", "my-emulator", "--key", "shader 1", value);
+        reader.json("trust", keyOf(author));
 
-reader.json("get", "--title", "game", "--target", "my-emulator", "--key", "shader 1", "-o", fetched);
+        reader.json("get", "--title", "game", "--target", "my-emulator", "--key", "shader 1", "-o", fetched);
 
-assertThat(fetched).hasContent("translated");
-}
+        assertThat(fetched).hasContent("translated");
+    }
 
-@Test
+    @Test
     void builder_signsNothingThatOnlyStrangersReported() throws Exception {
         player().play("compute:1");
         Computer builder = player();

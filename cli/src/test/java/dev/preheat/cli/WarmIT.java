@@ -50,9 +50,11 @@ class WarmIT {
         Computer computer = new Computer(folder, RADV);
         computer.play(computes(5));
 
-        assertThat(computer.json("status", "--title", "game").get("warm").asBoolean()).isFalse();
-assertThat(counts(computer.warm())).containsExactly(5, 5, 0, 0, 0);
-assertThat(computer.json("status", "--title", "game").get("warm").asBoolean()).isTrue();
+        assertThat(computer.json("status", "--title", "game").get("warm").asBoolean())
+                .isFalse();
+        assertThat(counts(computer.warm())).containsExactly(5, 5, 0, 0, 0);
+        assertThat(computer.json("status", "--title", "game").get("warm").asBoolean())
+                .isTrue();
         assertThat(counts(computer.warm())).containsExactly(5, 0, 5, 0, 0);
         assertThat(counts(computer.with(Map.of("RADV_FORCE_FAMILY", "navi10")).warm()))
                 .containsExactly(5, 5, 0, 0, 0);

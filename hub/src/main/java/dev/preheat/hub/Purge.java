@@ -120,9 +120,10 @@ final class Purge {
         } else if (need.isEmpty() && !awaitsReport(row)) {
             handle.execute("DELETE FROM blobs WHERE channel = ? AND hash = ?", channel.id(), row.hash());
             // Slow readers get their time, unless the operator wants the title's code gone.
-Backend.retire(
+            Backend.retire(
                     handle,
-                    channel.address().object(row.hash(), LargeBlobs.EXTENSION), backend.now() + (policy == Policy.OPEN ? Schedule.GRACE.toMillis() : 0));
+                    channel.address().object(row.hash(), LargeBlobs.EXTENSION),
+                    backend.now() + (policy == Policy.OPEN ? Schedule.GRACE.toMillis() : 0));
             removed = true;
         }
     }

@@ -28,8 +28,8 @@ final class Http {
     record Answer(int status, HttpHeaders headers, ByteBuffer body) {
         byte[] bytes() {
             byte[] copy = new byte[body.remaining()];
-body.get(0, copy);
-return copy;
+            body.get(0, copy);
+            return copy;
         }
 
         String text() {

@@ -229,7 +229,7 @@ final class Supervisor {
             return;
         }
         lastWatch = now;
-Heap.trim();
+        Heap.trim();
         long patience = options.patience().toNanos() * (workerIsIdle ? PATIENCE_BEHIND_A_GAME : 1);
         List<Flight> overdue = flights.values().stream()
                 .filter(flight -> now - flight.since > patience)

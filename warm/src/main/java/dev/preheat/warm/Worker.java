@@ -67,7 +67,7 @@ final class Worker {
     private void run(Request.Compile job, Devices devices, Validity validity) {
         try {
             send(new JobRunner(job, validity, this::send).run(devices));
-Heap.trim();
+            Heap.trim();
         } catch (IOException e) {
             end(e);
         }
