@@ -35,6 +35,7 @@ final class Cop0 implements Registers.Holder {
     private static final int INTERRUPTS_ENABLED = 1;
     private static final int EXCEPTION_LEVEL = 1 << 1;
     private static final int ERROR_LEVEL = 1 << 2;
+    private static final int WIDE_ADDRESSES = 1 << 7;
     private static final int BOOT_VECTORS = 1 << 22;
     private static final int WIDE_FLOAT_REGISTERS = 1 << 26;
     private static final int COPROCESSOR_0_USABLE = 1 << 28;
@@ -44,6 +45,16 @@ final class Cop0 implements Registers.Holder {
     private static final int RCP_LINE = 1 << 10;
     private static final int TIMER_LINE = 1 << 15;
     private static final long IN_DELAY_SLOT = 1L << 31;
+
+    private static final int WIDE_REFILL_VECTOR = 0x80;
+    private static final int GENERAL_VECTOR = 0x180;
+
+    // The top two bits of a 64-bit address choose its region, and some bits below them must be clear.
+    private static final int PHYSICAL_REGION = 2;
+    private static final int KERNEL_REGION = 3;
+    private static final long UNUSED_IN_PHYSICAL = 0x07FF_FFFF_0000_0000L;
+    private static final long UNUSED_IN_MAPPED = 0x3FFF_FF00_0000_0000L;
+    private static final long END_OF_KERNEL_REGION = 0xC000_00FF_8000_0000L;
 
     private static final long ENTRY_HI_PAGE = 0xC000_00FF_FFFF_E000L;
     private static final long LOW_WORD = 0xFFFF_FFFFL;
@@ -148,7 +159,7 @@ final class Cop0 implements Registers.Holder {
     }
 
     /** Records an exception at the instruction at {@code address}, and returns where its handler is. */
-    int enterException(Trap trap, int address, boolean inDelaySlot) {
+    long enterException(Trap trap, long address, boolean inDelaySlot) {
         boolean nested = (registers[STATUS] & EXCEPTION_LEVEL) != 0;
         long delaySlot = registers[CAUSE] & IN_DELAY_SLOT;
         if (!nested) {
@@ -163,17 +174,20 @@ final class Cop0 implements Registers.Holder {
         if (trap.code != Trap.Code.INTERRUPT && trap.code != Trap.Code.COPROCESSOR_UNUSABLE) {
             faults++;
         }
-        int base = (registers[STATUS] & BOOT_VECTORS) != 0 ? 0xBFC0_0200 : 0x8000_0000;
-        return trap.tlbRefill && !nested ? base : base + 0x180;
+        long base = (registers[STATUS] & BOOT_VECTORS) != 0 ? 0xBFC0_0200 : 0x8000_0000;
+        if (!trap.tlbRefill || nested) {
+            return base + GENERAL_VECTOR;
+        }
+        return (registers[STATUS] & WIDE_ADDRESSES) != 0 ? base + WIDE_REFILL_VECTOR : base;
     }
 
     /** Returns where the interrupted code goes on. */
-    int leaveException() {
+    long leaveException() {
         boolean error = (registers[STATUS] & ERROR_LEVEL) != 0;
         registers[STATUS] &= ~(error ? ERROR_LEVEL : EXCEPTION_LEVEL);
         linked = false;
         noticeInterrupt();
-        return (int) registers[error ? ERROR_PC : EXCEPTION_PC];
+        return registers[error ? ERROR_PC : EXCEPTION_PC];
     }
 
     /** How many exceptions there have been, but for interrupts and an operating system's lazy switching of the FPU. */
@@ -208,13 +222,13 @@ final class Cop0 implements Registers.Holder {
         tlb.operate(function, random());
     }
 
-    /** Returns the physical address for an access, or throws its {@link Trap}. Addressing is that of a 32-bit kernel. */
+    /** Returns the physical address for an access, or throws its {@link Trap}. The CPU is always in kernel mode. */
     int translate(long address, int alignment, boolean store) {
-        if (address != (int) address || (address & (alignment - 1)) != 0) {
+        if (!exists(address) || (address & (alignment - 1)) != 0) {
             noteBadAddress(address);
             throw new Trap(store ? Trap.Code.ADDRESS_STORE : Trap.Code.ADDRESS_LOAD);
         }
-        long physical = isUnmapped((int) address) ? address & Bus.ADDRESS_MASK : tlb.translate((int) address, store);
+        long physical = lookUp(address, store);
         if (physical >= 0) {
             return (int) physical;
         }
@@ -227,11 +241,25 @@ final class Cop0 implements Registers.Holder {
 
     /** Translates with no effect on the guest. The result is negative if the address leads nowhere. */
     int physicalAddress(int address) {
-        return isUnmapped(address) ? address & Bus.ADDRESS_MASK : (int) tlb.translate(address, false);
+        return (int) lookUp(address, false);
     }
 
-    private static boolean isUnmapped(int address) {
-        return address >>> 30 == 0b10;
+    private long lookUp(long address, boolean store) {
+        if (address >> 30 == LoadStoreUnit.KERNEL_BASE >> 30) {
+            return address & Bus.ADDRESS_MASK;
+        }
+        return address >>> 62 == PHYSICAL_REGION ? address & LOW_WORD : tlb.translate(address, store);
+    }
+
+    private boolean exists(long address) {
+        if (address == (int) address || (registers[STATUS] & WIDE_ADDRESSES) == 0) {
+            return address == (int) address;
+        }
+        return switch ((int) (address >>> 62)) {
+            case PHYSICAL_REGION -> (address & UNUSED_IN_PHYSICAL) == 0;
+            case KERNEL_REGION -> address < END_OF_KERNEL_REGION;
+            default -> (address & UNUSED_IN_MAPPED) == 0;
+        };
     }
 
     private void noteBadAddress(long address) {

@@ -113,10 +113,13 @@ import static dev.preheat.n64.Mips.unsignedImmediate;
 
 /** The VR4300's integer unit: an interpreter, which hands hot code over to {@link Regions}. */
 final class Cpu implements Registers.Holder {
-    /** An aligned address in cached RDRAM, where nearly all code lies, has only the top bit of these set. */
-    private static final int CACHED_RDRAM_MASK = 0xFF80_0003;
+    /** An aligned address in cached RDRAM, where nearly all code lies, equals the segment's start under this mask. */
+    private static final long CACHED_RDRAM_MASK = 0xFFFF_FFFF_FF80_0003L;
 
-    private static final int CACHED_SEGMENT = 0x8000_0000;
+    private static final long CACHED_SEGMENT = LoadStoreUnit.KERNEL_BASE;
+
+    /** J and JAL stay within 256 MiB. */
+    private static final long JUMP_RANGE_MASK = 0x0FFF_FFFF;
 
     /** The 32 general registers, and those of the {@link Multiplier}. */
     final long[] gpr = new long[Multiplier.LO + 1];
@@ -125,9 +128,9 @@ final class Cpu implements Registers.Holder {
     final LoadStoreUnit memory;
 
     /** The next instruction, and the one after it. A taken branch sets the second, which makes the delay slot. */
-    int pc;
+    long pc;
 
-    int nextPc;
+    long nextPc;
 
     private final Scheduler clock;
     private final Cop0 cop0;
@@ -137,7 +140,7 @@ final class Cpu implements Registers.Holder {
     private final Regions regions;
 
     /** The instruction being run. */
-    private int address;
+    private long address;
 
     private boolean inDelaySlot;
     private boolean delaySlotIsNext;
@@ -156,7 +159,7 @@ final class Cpu implements Registers.Holder {
         this.memory = new LoadStoreUnit(gpr, cop0, fpu, bus);
     }
 
-    void jumpTo(int target) {
+    void jumpTo(long target) {
         pc = target;
         nextPc = target + 4;
         delaySlotIsNext = false;
@@ -180,14 +183,14 @@ final class Cpu implements Registers.Holder {
 
     /** Returns whether it ran anything. */
     private boolean runCompiled() {
-        Region region = delaySlotIsNext || (pc & CACHED_RDRAM_MASK) != CACHED_SEGMENT ? null : regions.at(pc);
+        Region region = delaySlotIsNext || (pc & CACHED_RDRAM_MASK) != CACHED_SEGMENT ? null : regions.at((int) pc);
         if (region == null) {
             return false;
         }
         int ticks = (int) (clock.endOfSlice - clock.now);
         long outcome = region.run(gpr, ram, fpu, hooks, ticks);
         clock.now += ticks - (int) outcome;
-        jumpTo((int) (outcome >>> Integer.SIZE));
+        jumpTo(outcome >> Integer.SIZE);
         return (int) outcome != ticks;
     }
 
@@ -197,7 +200,7 @@ final class Cpu implements Registers.Holder {
 
     private void interpretOrTrap(boolean once) {
         if (hooks.tracer != null) {
-            hooks.tracer.beforeInstruction(pc, memory.peekWord(pc));
+            hooks.tracer.beforeInstruction((int) pc, memory.peekWord((int) pc));
         }
         try {
             interpret(once);
@@ -215,7 +218,7 @@ final class Cpu implements Registers.Holder {
             inDelaySlot = delaySlotIsNext;
             delaySlotIsNext = false;
             int word = (pc & CACHED_RDRAM_MASK) == CACHED_SEGMENT
-                    ? rdram[(pc - CACHED_SEGMENT) >>> 2]
+                    ? rdram[(int) (pc - CACHED_SEGMENT) >>> 2]
                     : memory.loadWord(pc);
             pc = nextPc;
             nextPc += 4;
@@ -225,10 +228,10 @@ final class Cpu implements Registers.Holder {
             switch (opcode(word)) {
                 case SPECIAL -> special(word, s, r[rt]);
                 case REGIMM -> compareWithZero(word, s);
-                case J -> jump(jumpTarget(address, word));
+                case J -> jumpWithinRange(word);
                 case JAL -> {
                     r[RETURN_ADDRESS] = nextPc;
-                    jump(jumpTarget(address, word));
+                    jumpWithinRange(word);
                 }
                 case BEQ -> branch(word, s == r[rt]);
                 case BNE -> branch(word, s != r[rt]);
@@ -278,10 +281,10 @@ final class Cpu implements Registers.Holder {
             case SLLV -> r[rd] = (int) (t << (s & 31));
             case SRLV -> r[rd] = (int) (Integer.toUnsignedLong((int) t) >>> (s & 31));
             case SRAV -> r[rd] = (int) (t >> (s & 31));
-            case JR -> jumpToRegister(word, (int) s);
+            case JR -> jumpToRegister(word, s);
             case JALR -> {
                 r[rd] = nextPc;
-                jumpToRegister(word, (int) s);
+                jumpToRegister(word, s);
             }
             case SYSCALL -> throw new Trap(Trap.Code.SYSCALL);
             case BREAK -> throw new Trap(Trap.Code.BREAKPOINT);
@@ -345,8 +348,8 @@ final class Cpu implements Registers.Holder {
     }
 
     private void branch(int word, boolean taken) {
-        jump(taken ? pc + (immediate(word) << 2) : nextPc);
-        hooks.branched(address, word, nextPc);
+        jump(taken ? pc + 4L * immediate(word) : nextPc);
+        hooks.branched((int) address, word, (int) nextPc);
     }
 
     /** A likely branch that is not taken skips its delay slot. */
@@ -357,14 +360,18 @@ final class Cpu implements Registers.Holder {
         }
     }
 
-    private void jumpToRegister(int word, int target) {
+    private void jumpWithinRange(int word) {
+        jump((pc & ~JUMP_RANGE_MASK) | jumpTarget(0, word));
+    }
+
+    private void jumpToRegister(int word, long target) {
         jump(target);
         if (rs(word) != RETURN_ADDRESS) {
-            hooks.branched(address, word, target);
+            hooks.branched((int) address, word, (int) target);
         }
     }
 
-    private void jump(int target) {
+    private void jump(long target) {
         nextPc = target;
         delaySlotIsNext = true;
     }

@@ -31,7 +31,7 @@ final class IdleLoops implements Registers.Holder {
     private final long[] anchorGpr = new long[Multiplier.LO + 1];
     private final long[] anchorFpr = new long[32];
     private long anchorRest;
-    private int anchorPc;
+    private long anchorPc;
 
     /** A hash of what the probe's stores changed. Putting a value back undoes its part. */
     private long memoryChanges;
@@ -108,7 +108,7 @@ final class IdleLoops implements Registers.Holder {
     }
 
     private void stepAndHashStore() {
-        int word = cpu.memory.peekWord(cpu.pc);
+        int word = cpu.memory.peekWord((int) cpu.pc);
         clock.now--; // The step counts itself, and must see the stopped clock.
         if (Mips.isStore(word)) {
             int address = ((int) cpu.gpr[Mips.rs(word)] + Mips.immediate(word)) & ~7;

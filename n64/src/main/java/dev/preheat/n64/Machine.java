@@ -79,9 +79,7 @@ public final class Machine {
             long start = clock.now;
             boolean rspWasRunning = rspControl.isRunning();
             idleLoops.advance(rspWasRunning);
-            if (rspWasRunning) {
-                rsp.run((int) (clock.now - start));
-            }
+            rsp.run(rspWasRunning ? (int) (clock.now - start) : Rsp.FIRST_TURN_TICKS);
         }
     }
 

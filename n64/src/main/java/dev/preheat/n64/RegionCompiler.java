@@ -180,7 +180,8 @@ final class RegionCompiler {
             out.labelBinding(taken);
             finishBranch(index, branchTarget(address, word), true, leave);
         } else if (opcode(word) == SPECIAL) {
-            code.word(rs(word)).istore(Bytecode.TARGET);
+            code.word(rs(word)).dup().istore(Bytecode.TARGET).i2l();
+            code.get(rs(word)).lcmp().ifne(leave); // Regions know only 32-bit addresses.
             link(function(word) == JALR ? rd(word) : 0, index, leave);
             if (rs(word) != RETURN_ADDRESS) {
                 code.reportBranch(address, word, () -> out.iload(Bytecode.TARGET));

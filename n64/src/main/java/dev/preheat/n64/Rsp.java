@@ -70,6 +70,9 @@ final class Rsp implements Registers.Holder {
     /** While both processors are busy they take turns of this length. */
     static final int TURN_TICKS = 4096;
 
+    /** A head start when it is woken, so that the shortest programs are done before the CPU begins to poll. */
+    static final int FIRST_TURN_TICKS = 32;
+
     static final int PC_MASK = 0xFFC;
 
     /** COP0's registers from this one on are the RDP's. */

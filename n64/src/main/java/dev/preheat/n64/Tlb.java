@@ -60,21 +60,21 @@ final class Tlb implements Registers.Holder {
     }
 
     /** Returns the physical address, or one of the negative reasons. */
-    long translate(int address, boolean store) {
+    long translate(long address, boolean store) {
         int index = find(address, lastHit);
         if (index < 0) {
             return NO_ENTRY;
         }
         lastHit = index;
         int offsetMask = (pageMask[index] | SMALLEST_PAIR_MASK) >>> 1;
-        int low = (address & (offsetMask + 1)) == 0 ? even[index] : odd[index];
+        int low = (address & (offsetMask + 1L)) == 0 ? even[index] : odd[index];
         if ((low & VALID) == 0) {
             return INVALID;
         }
         if (store && (low & WRITABLE) == 0) {
             return READ_ONLY;
         }
-        return Integer.toUnsignedLong(((low >>> FRAME_SHIFT) << 12) + (address & offsetMask));
+        return Integer.toUnsignedLong(((low >>> FRAME_SHIFT) << 12) + ((int) address & offsetMask));
     }
 
     private void write(int index) {
