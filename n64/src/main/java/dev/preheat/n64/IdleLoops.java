@@ -33,6 +33,9 @@ final class IdleLoops implements Registers.Holder {
     private long anchorRest;
     private long anchorPc;
 
+    /** The length of the loop that was last found, in instructions. */
+    private int period;
+
     /** A hash of what the probe's stores changed. Putting a value back undoes its part. */
     private long memoryChanges;
 
@@ -76,6 +79,17 @@ final class IdleLoops implements Registers.Holder {
         if (clock.timerWasRead || rspIsRunning) {
             until = Math.min(until, clock.now + Math.clamp(waited / 2, SHORTEST_NAP, LONGEST_NAP));
         }
+        // A loop that watches the beam wakes on every line. One turn then shows whether it goes on.
+        while (until < clock.nextEvent() && !clock.timerWasRead && !rspIsRunning) {
+            clock.now = until;
+            if (!goesRoundAgain()) {
+                waited = 0;
+                interval = SHORTEST_INTERVAL;
+                nextProbe = until + interval;
+                return;
+            }
+            until = Math.min(clock.nextEvent(), clock.readsValidUntil);
+        }
         waited += until - clock.now;
         clock.now = until;
         interval = SHORTEST_INTERVAL;
@@ -83,6 +97,21 @@ final class IdleLoops implements Registers.Holder {
             waited = 0; // The event probably ends the wait.
             nextProbe = until + interval;
         }
+    }
+
+    private boolean goesRoundAgain() {
+        int deviceWrites = bus.deviceWrites();
+        clock.readsValidUntil = Scheduler.NEVER;
+        for (int step = 0; step < period; step++) {
+            clock.now--;
+            cpu.step();
+        }
+        instructions += period;
+        return cpu.pc == anchorPc
+                && clock.readsValidUntil != Scheduler.NEVER
+                && clock.endOfSlice > clock.now
+                && !clock.timerWasRead
+                && bus.deviceWrites() == deviceWrites;
     }
 
     private boolean isWaiting(int steps) {
@@ -101,6 +130,7 @@ final class IdleLoops implements Registers.Holder {
                 return false;
             }
             if (cpu.pc == anchorPc && isAtAnchor()) {
+                period = step - Integer.highestOneBit(step) + 1;
                 return true;
             }
         }

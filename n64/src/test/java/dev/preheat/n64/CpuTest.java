@@ -88,6 +88,18 @@ class CpuTest {
     }
 
     @Test
+    void loopThatWatchesTheBeam_seesItsLine() {
+        Program program = new Program().constant(3, 400).constant(4, 0xA000_0010 + Bus.VIDEO_REGISTERS);
+        int top = program.here();
+        program.immediate(Mips.LW, 2, 4, 0).branch(Mips.BNE, 2, 3, top).immediate(Mips.LW, 5, 4, 0);
+
+        Machine machine = program.runOneFrame();
+
+        assertThat(machine.inspector().register(5)).isBetween(400L, 402L);
+        assertThat(machine.work()).isLessThan(2000);
+    }
+
+    @Test
     void loopThatCountsInMemory_isNotSkipped() {
         Program program = new Program().constant(3, 0x8000_0000 + Program.RESULTS);
         int top = program.here();
