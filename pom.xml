@@ -26,6 +26,7 @@
     <module>client</module>
     <module>hub</module>
     <module>launch</module>
+    <module>engine</module>
     <module>n64</module>
     <module>miner</module>
     <module>demo</module>

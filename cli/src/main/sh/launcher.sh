@@ -11,7 +11,7 @@ java=(
     "-Dpreheat.install=$install"
     "-Dorg.sqlite.lib.path=$install/lib/native"
     "-DZstdNativePath=$install/lib/native/libzstd-jni.so"
-    "-Dorg.lwjgl.librarypath=$install/lib/native" -Dorg.lwjgl.util.NoHashChecks=true
+    "-Dorg.lwjgl.librarypath=$install/lib/native" -Dorg.lwjgl.util.NoHashChecks=true -Dorg.lwjgl.system.stackSize=256
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn '-Dpicocli.converters.excludes=java.sql.*'
 )
 if [[ -e $install/lib/preheat.aot ]]; then

@@ -3,12 +3,7 @@ package dev.preheat.launch;
 import dev.preheat.warm.Progress;
 
 /** Whoever is waiting for a game or a warm. Any thread may call it. */
-public interface Audience extends Progress {
-    /** One line for the user. */
-    void say(String message);
-
-    /** Something went wrong that need not stop the game. */
-    void failed(String doing, Exception cause);
+public interface Audience extends Progress, Sharing.Listener {
 
     /** Whether the user has asked not to wait any longer. */
     boolean wantsToSkip();

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.preheat.client.HubClient;
 import dev.preheat.layer.CompiledFolder;
 import dev.preheat.layer.Layer;
+import dev.preheat.store.Channel;
 import dev.preheat.store.Home;
 import dev.preheat.store.Store;
+import dev.preheat.store.Target;
 import dev.preheat.store.Title;
 import dev.preheat.warm.Progress;
 import dev.preheat.warm.Warm;
@@ -72,7 +74,8 @@ public final class Run implements AutoCloseable {
         this.warm = new Warm(home, store, title, options.warm(), environment);
         this.sharing = options.hub().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Sharing(options.hub().get(), home, store, title, audience));
+                : Optional.of(
+                        new Sharing(options.hub().get(), home, store, new Channel(title, Target.VULKAN), audience));
     }
 
     /**

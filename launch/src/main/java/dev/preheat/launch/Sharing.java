@@ -6,8 +6,6 @@ import dev.preheat.client.Subscription;
 import dev.preheat.store.Channel;
 import dev.preheat.store.Home;
 import dev.preheat.store.Store;
-import dev.preheat.store.Target;
-import dev.preheat.store.Title;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -20,7 +18,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A run's side of the hub: a pull before the game, news in both directions during it, and a last push after. */
-final class Sharing implements AutoCloseable {
+public final class Sharing implements AutoCloseable {
+    /** Hears what the user should know. Any thread may call it. */
+    public interface Listener {
+        /** One line for the user. */
+        void say(String message);
+
+        /** Something went wrong that need not stop the game. */
+        void failed(String doing, Exception cause);
+    }
+
     /** A hub that has not answered in this time is asked whether it is there at all. */
     private static final Duration PROMPT = Duration.ofMillis(1500);
 
@@ -31,7 +38,7 @@ final class Sharing implements AutoCloseable {
 
     private final Channel manifest;
     private final HubClient hub;
-    private final Audience audience;
+    private final Listener audience;
     private final Semaphore finds = new Semaphore(1);
     private final AtomicLong sent = new AtomicLong();
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
@@ -39,9 +46,8 @@ final class Sharing implements AutoCloseable {
     private @Nullable Subscription subscription;
     private volatile boolean closed;
 
-    Sharing(URI url, Home home, Store store, Title title, Audience audience) {
-
-        this.manifest = new Channel(title, Target.VULKAN);
+    public Sharing(URI url, Home home, Store store, Channel manifest, Listener audience) {
+        this.manifest = manifest;
         this.hub = HubClient.open(url, home, store);
         this.audience = audience;
     }
@@ -51,7 +57,7 @@ final class Sharing implements AutoCloseable {
     }
 
     /** Returns whether the pull completed in time. */
-    boolean pull() throws InterruptedException {
+    public boolean pull() throws InterruptedException {
         Errand pull = start("pull", () -> hub.pull(manifest).warnings().forEach(audience::say), "nothing was pulled");
         if (!await(pull)) {
             audience.say("the hub is slow; going on without it");
@@ -60,7 +66,7 @@ final class Sharing implements AutoCloseable {
     }
 
     /** From now on sends finds as they come, and calls {@code arrived} when others' are stored. */
-    synchronized void follow(Runnable arrived) {
+    public synchronized void follow(Runnable arrived) {
         if (!closed) {
             subscription = hub.follow(manifest, _ -> arrived.run());
             errands.add(new Errand(
@@ -68,7 +74,7 @@ final class Sharing implements AutoCloseable {
         }
     }
 
-    void found() {
+    public void found() {
         finds.release();
     }
 
@@ -96,7 +102,7 @@ final class Sharing implements AutoCloseable {
     }
 
     /** Sends what is left, and returns how many entries the hub has taken in this run. */
-    long finish() throws InterruptedException {
+    public long finish() throws InterruptedException {
         stopFollowing();
         if (!await(start("push", this::push, "the upload waits for next time"))) {
             audience.say("the hub is slow; the upload waits for next time");

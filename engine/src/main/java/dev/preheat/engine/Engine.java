@@ -1,0 +1,270 @@
+package dev.preheat.engine;
+
+import static org.lwjgl.vulkan.VK13.*;
+
+import dev.preheat.engine.CommandStream.Batch;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.VkClearColorValue;
+import org.lwjgl.vulkan.VkClearDepthStencilValue;
+
+/**
+ * Runs a guest's GPU work on the host, so that no host copy ever shows what guest memory does not hold.
+ *
+ * <p>One thread at a time drives an engine and its memory. To that thread the GPU seems to finish each pass at once:
+ * it waits only when it touches a page that the GPU has written.
+ *
+ * {@snippet :
+ * ImageCopy screen = engine.image(space.resolve(address, shape.bytes()), shape);
+ * try (Pass pass = engine.pass().colour(screen).begin()) {
+ *     pass.bind(pipeline);
+ *     pass.draw(3);
+ * }
+ * space.read(address, pixels);
+ * }
+ */
+public final class Engine implements AutoCloseable {
+    /** When the GPU's results reach guest memory. */
+    public enum WriteBack {
+        /** When the CPU touches them, or they are evicted. */
+        LAZY,
+        /** After each pass. It is the slow and simple reference. */
+        EAGER
+    }
+
+    /**
+     * How an engine behaves.
+     *
+     * @param budget the most GPU memory for host copies, in bytes; what the driver says is free limits them too
+     */
+    public record Options(WriteBack writeBack, long budget) {
+        public static final Options DEFAULT = new Options(WriteBack.LAZY, Long.MAX_VALUE);
+
+        public Options eager() {
+            return new Options(WriteBack.EAGER, budget);
+        }
+
+        public Options withBudget(long bytes) {
+            return new Options(writeBack, bytes);
+        }
+    }
+
+    /** Uploads in flight past this wait for the GPU. */
+    private static final long MOST_STAGED_BYTES = 256 << 20;
+
+    final Workshop shop;
+    final Copies copies;
+
+    private final Options options;
+    private final long bufferAlignment;
+    private final Diagnostics.Cache imageKeys;
+    private boolean inPass;
+
+    /** The caller closes the engine before the device and the memory. A memory has one engine at a time. */
+    public Engine(HostDevice device, GuestMemory memory, Options options) {
+        this.options = options;
+        shop = Workshop.open(device, memory, options.budget());
+        copies = new Copies(shop);
+        bufferAlignment = Math.max(
+                device.limits().minStorageBufferOffsetAlignment(),
+                device.limits().minUniformBufferOffsetAlignment());
+        imageKeys = shop.diagnostics().cache("images");
+        for (int page = memory.nextChanged(0, memory.pages(), 0);
+                page < memory.pages();
+                page = memory.nextChanged(page + 1, memory.pages(), 0)) {
+            memory.unsettled.add(page);
+        }
+        memory.fetchWith((first, end) -> {
+            requireNoPass();
+            copies.fetch(first, end);
+        });
+    }
+
+    public HostDevice device() {
+        return shop.device();
+    }
+
+    public GuestMemory memory() {
+        return shop.memory();
+    }
+
+    public Diagnostics diagnostics() {
+        return shop.diagnostics();
+    }
+
+    /** The most GPU memory that host copies have taken at once. */
+    public long peakBytes() {
+        return shop.residency().peak();
+    }
+
+    public BufferCopy buffer(Extents extents) {
+        if (extents.runs() == 1 && extents.start(0) % bufferAlignment == 0) {
+            return new BufferCopy(copies, extents, true);
+        }
+        return copies.gathered.computeIfAbsent(extents, _ -> new BufferCopy(copies, extents, false));
+    }
+
+    /** The image whose rows begin with {@code extents}, which is at least as long. Any thread may call this. */
+    public ImageCopy image(Extents extents, ImageShape shape) {
+        ImageCopy.Key key = new ImageCopy.Key(extents.slice(0, shape.bytes()), shape);
+        ImageCopy known = copies.images.get(key);
+        if (known != null) {
+            imageKeys.hit();
+            return known;
+        }
+        imageKeys.missOf(key);
+        return copies.images.computeIfAbsent(key, _ -> new ImageCopy(copies, key));
+    }
+
+    public Pass.Plan pass() {
+        return new Pass.Plan(this);
+    }
+
+    /** Host bytes for the current pass, or the next one if none is open, such as a draw's constants. */
+    public Slice upload(MemorySegment bytes) {
+        return shop.staging().put(bytes);
+    }
+
+    /** Sets every texel of a colour image that is not of integers. */
+    public void clear(ImageCopy target, float red, float green, float blue, float alpha) {
+        try (Pass pass = pass().writes(target).begin();
+                MemoryStack stack = MemoryStack.stackPush()) {
+            VkClearColorValue value = VkClearColorValue.malloc(stack).float32(stack.floats(red, green, blue, alpha));
+            vkCmdClearColorImage(
+                    pass.commands(),
+                    target.handle(),
+                    VK_IMAGE_LAYOUT_GENERAL,
+                    value,
+                    target.image().whole(stack));
+        }
+    }
+
+    public void clearDepth(ImageCopy target, float depth) {
+        try (Pass pass = pass().writes(target).begin();
+                MemoryStack stack = MemoryStack.stackPush()) {
+            VkClearDepthStencilValue value =
+                    VkClearDepthStencilValue.malloc(stack).set(depth, 0);
+            vkCmdClearDepthStencilImage(
+                    pass.commands(),
+                    target.handle(),
+                    VK_IMAGE_LAYOUT_GENERAL,
+                    value,
+                    target.image().whole(stack));
+        }
+    }
+
+    /** Repeats a word over bytes whose runs are aligned to 4, on the GPU. */
+    public void fill(Extents target, int word) {
+        for (int run = 0; run < target.runs(); run++) {
+            if ((target.start(run) | target.length(run)) % Integer.BYTES != 0) {
+                throw new IllegalArgumentException("a fill is of whole words, not " + target);
+            }
+        }
+        begin(pass().writes(target).uses);
+        copies.mirror.pieces(target).forEach(piece -> stream().fill(Batch.ALONE, piece, word));
+        end();
+    }
+
+    /** Copies any bytes to as many others on the GPU. The two may overlap. */
+    public void copy(Extents source, Extents target) {
+        if (source.length() != target.length()) {
+            throw new IllegalArgumentException(source + " and " + target + " differ in length");
+        }
+        begin(pass().reads(source).writes(target).uses);
+        List<Slice> from = copies.mirror.pieces(source);
+        if (source.overlaps(target)) {
+            List<Slice> aside = List.of(shop.scratch(source.length()));
+            stream().copy(Batch.ALONE, from, aside);
+            from = aside;
+        }
+        stream().copy(Batch.ALONE, from, copies.mirror.pieces(target));
+        end();
+    }
+
+    /** Stores bytes after all earlier work, and never waits: the GPU stores them if it has written those pages. */
+    public void store(Extents target, MemorySegment bytes) {
+        if (memory().isOnGpu(target)) {
+            begin(pass().writes(target).uses);
+            stream().copy(Batch.ALONE, List.of(upload(bytes)), copies.mirror.pieces(target));
+            end();
+            return;
+        }
+        long offset = 0;
+        for (int run = 0; run < target.runs(); run++) {
+            memory().write(target.start(run), bytes.asSlice(offset, target.length(run)));
+            offset += target.length(run);
+        }
+    }
+
+    /** Starts the GPU on what has been recorded, and does not wait. Call it at least once a frame. */
+    public void submit() {
+        requireNoPass();
+        stream().submit();
+        shop.residency().updateBudget();
+    }
+
+    /** The same between two binary VkSemaphores, as a swapchain needs. Either may be 0. */
+    public void submit(long wait, long signal) {
+        requireNoPass();
+        stream().submit(wait, signal);
+        shop.residency().updateBudget();
+    }
+
+    /** Blocks until the GPU has done all that has been recorded. */
+    public void finish() {
+        requireNoPass();
+        stream().finish();
+    }
+
+    /** Runs {@code work} on the driving thread, some time after the GPU has done all that has been recorded. */
+    public void afterGpu(Runnable work) {
+        stream().afterGpu(work);
+    }
+
+    /** Writes back and frees every host copy that no {@link PageTable} holds. */
+    public void evictAll() {
+        requireNoPass();
+        shop.residency().beginOperation();
+        shop.residency().evictDownTo(0);
+    }
+
+    CommandStream stream() {
+        return shop.stream();
+    }
+
+    void begin(Copies.Uses uses) {
+        requireNoPass();
+        copies.prepare(uses);
+        copies.write(uses);
+        inPass = true;
+    }
+
+    void end() {
+        inPass = false;
+        shop.staging().recorded();
+        if (options.writeBack() == WriteBack.EAGER) {
+            memory().fetch(0, memory().size());
+        }
+        if (shop.staging().bytesInFlight() > MOST_STAGED_BYTES) {
+            finish();
+        }
+    }
+
+    private void requireNoPass() {
+        if (inPass) {
+            throw new IllegalStateException("a pass is still open");
+        }
+    }
+
+    /** Leaves guest memory with all that the GPU has written. */
+    @Override
+    public void close() {
+        inPass = false;
+        copies.mirror.unlockAll();
+        evictAll();
+        stream().close();
+        shop.staging().close();
+        copies.mirror.close();
+    }
+}
