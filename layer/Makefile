@@ -1,20 +1,21 @@
-# Builds the layer into the jar's resources: for x86-64, and for i386 where the compiler can.
+# Builds the layer into the jar's resources: for x86-64, and with the bridge for i386 where the compiler can.
 
 OUT := target/classes/dev/preheat/layer
 TABLE := ../vulkan/src/main/resources/dev/preheat/vulkan
 SOURCES := $(wildcard src/main/c/*.c)
 INPUTS := $(SOURCES) $(wildcard src/main/c/*.h) $(TABLE)/recorded.inc Makefile
 
+COMMON := -std=gnu11 -O2 -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror -s -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+
 # nodelete: the loader unloads layers with the last instance, and the journal must outlive that.
-FLAGS := -std=gnu11 -O2 -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror -fPIC -fvisibility=hidden -shared -s \
-	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(TABLE) -Wl,-z,nodelete,-z,defs
+FLAGS := $(COMMON) -fPIC -fvisibility=hidden -shared -I$(TABLE) -Wl,-z,nodelete,-z,defs
 
 # Debian keeps the kernel's headers, which serve both word sizes, under the name of one.
 KERNEL_HEADERS := -idirafter /usr/include/x86_64-linux-gnu
 
 LIBRARIES := $(OUT)/libpreheat-64.so
 ifeq ($(shell printf '\043include <errno.h>\nint main(void) { return errno; }' | $(CC) -m32 $(KERNEL_HEADERS) -x c -o /dev/null - 2>/dev/null && echo yes),yes)
-LIBRARIES += $(OUT)/libpreheat-32.so
+LIBRARIES += $(OUT)/libpreheat-32.so $(OUT)/bridge-32
 endif
 
 $(OUT)/build-id: $(LIBRARIES)
@@ -23,3 +24,7 @@ $(OUT)/build-id: $(LIBRARIES)
 $(OUT)/libpreheat-%.so: $(INPUTS)
 	mkdir -p $(OUT)
 	$(CC) -m$* $(FLAGS) $(KERNEL_HEADERS) $(SOURCES) -o $@
+
+$(OUT)/bridge-32: src/main/bridge/bridge.c Makefile
+	mkdir -p $(OUT)
+	$(CC) -m32 $(COMMON) $(KERNEL_HEADERS) $< -pthread -ldl -o $@

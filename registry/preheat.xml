@@ -15,6 +15,7 @@
       <member len="enabledExtensionCount,null-terminated">const <type>char</type>* const* <name>ppEnabledExtensionNames</name></member>
       <member>const <type>VkPhysicalDeviceFeatures</type>* <name>pEnabledFeatures</name></member>
       <member><type>VkBool32</type> <name>partial</name></member>
+      <member><type>VkBool32</type> <name>is32Bit</name></member>
     </type>
     <!-- One shader object, or several that are linked. -->
     <type category="struct" name="PreheatShaders">

@@ -27,8 +27,8 @@ int main(void) {
     ID3DBlob *pixel_code = compile("float4 main(float4 p : SV_Position) : SV_Target { return p * p; }", "ps_4_0");
     ID3D11VertexShader *vertex;
     ID3D11PixelShader *pixel;
-    CHECK(ID3D11Device_CreateVertexShader(device, BYTES_OF(vertex_code), NULL, &vertex));
-    CHECK(ID3D11Device_CreatePixelShader(device, BYTES_OF(pixel_code), NULL, &pixel));
+    CHECK(device->lpVtbl->CreateVertexShader(device, BYTES_OF(vertex_code), NULL, &vertex));
+    CHECK(device->lpVtbl->CreatePixelShader(device, BYTES_OF(pixel_code), NULL, &pixel));
 
     D3D11_TEXTURE2D_DESC shape = {
         16, 16, 1, 1, DXGI_FORMAT_R8G8B8A8_UNORM, {1, 0}, .BindFlags = D3D11_BIND_RENDER_TARGET};

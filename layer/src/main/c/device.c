@@ -15,7 +15,7 @@ typedef struct {
     uint32_t extension_count;
     const char *const *extensions;
     const VkPhysicalDeviceFeatures *features;
-    VkBool32 partial;
+    VkBool32 partial, is_32_bit;
 } Profile;
 
 // Pipeline binaries and what they depend on in Vulkan 1.1.
@@ -48,7 +48,8 @@ static void record_profile(Device *device, const Instance *instance, const VkDev
                        info->enabledExtensionCount,
                        info->ppEnabledExtensionNames,
                        features ? features : &NONE,
-                       VK_FALSE};
+                       VK_FALSE,
+                       sizeof(void *) == 4};
     journal_open();
     device->profile = record(device, ROW_PreheatProfile, &profile).hash;
     journal_device(device);

@@ -9,6 +9,7 @@ import dev.preheat.store.Store;
 import dev.preheat.vulkan.Compilation;
 import dev.preheat.vulkan.Device;
 import dev.preheat.vulkan.Gpu;
+import dev.preheat.vulkan.Host;
 import dev.preheat.vulkan.PipelineRecord;
 import dev.preheat.vulkan.Records;
 import dev.preheat.vulkan.Struct;
@@ -57,7 +58,7 @@ class EncodersAgreeIT {
     /** Creates random pipelines with all their ignored state in place, and prints the hash that Java gives each. */
     public static void main(String[] arguments) throws IOException {
         RandomCreateInfos infos = new RandomCreateInfos(20261225);
-        try (Gpu gpu = Gpu.open(Struct.of("PreheatProfile"), "");
+        try (Gpu gpu = Gpu.open(Host.thisProcess(), Struct.of("PreheatProfile"), "");
                 Device device = Device.open(gpu, false)) {
             for (int i = 0; i < PIPELINES; i++) {
                 Struct pipeline = infos.nextPipeline();

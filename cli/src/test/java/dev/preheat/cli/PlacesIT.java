@@ -30,15 +30,22 @@ class PlacesIT {
     }
 
     @Test
-    void program32Bit_hasTheSameRecordsAsA64BitOne() throws Exception {
-        Computer narrow = new Computer(folder, RADV);
-        Computer wide = new Computer(folder, RADV);
-        String[] steps = {"compute:1", "pass", "rendering"};
-        wide.play(steps);
+    void program32Bit_isRecordedAndServed_onAMachineThatHasNeverRunItToo() throws Exception {
+        List<String> game = Fixtures.gameOf(32, "compute:1", "pass", "rendering");
+        try (Hub hub = Hub.start(new Home(folder.resolve("hub")))) {
+            assertRecordedThenServed(new Computer(folder, RADV).with(hub), game);
+            assertThat(new Computer(folder, RADV).with(hub).play(game).outcome().lines())
+                    .containsExactly("hit", "hit", "hit");
+        }
+    }
 
-        narrow.play(Fixtures.gameOf(32, steps));
-
-        assertThat(narrow.manifest()).hasSize(3).isEqualTo(wide.manifest());
+    @Test
+    void pipelinesOfA32BitProgram_serveA64BitOne() throws Exception {
+        Computer computer = new Computer(folder, RADV);
+        computer.play(Fixtures.gameOf(32, "compute:1", "pass", "rendering"));
+        computer.play("compute:2");
+        assertThat(computer.play("compute:1", "pass", "rendering").outcome().lines())
+                .containsExactly("hit", "hit", "hit");
     }
 
     @Test

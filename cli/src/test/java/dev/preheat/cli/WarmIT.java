@@ -142,7 +142,11 @@ class WarmIT {
                 && !attempts(computer).isEmpty());
 
         Path worker = run.descendants()
-                .filter(process -> process.info().commandLine().orElse("").matches("\\S*java .*warm.Worker"))
+                .filter(process -> process.info().command().orElse("").endsWith("/java"))
+                .filter(process -> process.parent()
+                        .flatMap(parent -> parent.info().command())
+                        .orElse("")
+                        .endsWith("/bwrap"))
                 .map(process -> Path.of("/proc/" + process.pid()))
                 .findFirst()
                 .orElseThrow();

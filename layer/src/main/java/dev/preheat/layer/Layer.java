@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,18 @@ public final class Layer {
     /** Whether this build of Preheat has a layer for 32-bit programs. */
     public static boolean covers32Bit() {
         return Layer.class.getResource("libpreheat-32.so") != null;
+    }
+
+    /** Writes the program that runs a 32-bit driver for the worker to a temporary file, which the caller deletes. */
+    public static Path unpackBridge() throws IOException {
+        if (!covers32Bit()) {
+            throw new IOException("the game is 32-bit, and this Preheat was built without gcc -m32");
+        }
+        Path program = Files.createTempFile(
+                "preheat-bridge",
+                "",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return Files.write(program, resource("bridge-32"));
     }
 
     /** Each build has a folder of its own, so that an update never changes a library under a running game. */

@@ -23,7 +23,6 @@ import static dev.preheat.n64.Mips.jumpTarget;
 import static dev.preheat.n64.Mips.opcode;
 import static dev.preheat.n64.Mips.rs;
 
-
 import dev.preheat.n64.Inspector;
 import java.util.ArrayList;
 import java.util.HashSet;

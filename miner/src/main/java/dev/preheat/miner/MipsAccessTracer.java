@@ -33,7 +33,6 @@ import static dev.preheat.n64.Mips.opcode;
 import static dev.preheat.n64.Mips.rs;
 import static dev.preheat.n64.Mips.rt;
 
-
 import dev.preheat.n64.Inspector;
 import java.util.ArrayList;
 import java.util.Arrays;

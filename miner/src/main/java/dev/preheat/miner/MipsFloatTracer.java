@@ -31,7 +31,6 @@ import static dev.preheat.n64.Mips.rs;
 import static dev.preheat.n64.Mips.rt;
 import static dev.preheat.n64.Mips.sa;
 
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

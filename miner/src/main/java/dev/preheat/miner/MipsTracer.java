@@ -95,7 +95,6 @@ import static dev.preheat.n64.Mips.rt;
 import static dev.preheat.n64.Mips.sa;
 import static dev.preheat.n64.Mips.unsignedImmediate;
 
-
 import dev.preheat.n64.Inspector;
 import dev.preheat.n64.Machine;
 import dev.preheat.n64.Tracer;

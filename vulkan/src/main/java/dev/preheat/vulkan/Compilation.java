@@ -1,11 +1,8 @@
 package dev.preheat.vulkan;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import dev.preheat.store.BlobSource;
 import dev.preheat.store.Hash;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +40,7 @@ public final class Compilation implements AutoCloseable {
 
     /** Compiles a pipeline to binaries. Returns the device's key, the pipeline's, then each binary's key and data. */
     public List<byte[]> binaries(Struct pipeline) throws IOException {
-        NativeStruct plain = NativeStruct.of(objects.arena(), "VkPipelineCreateInfoKHR")
+        NativeStruct plain = NativeStruct.of(objects.scratch(), "VkPipelineCreateInfoKHR")
                 .set("pNext", objects.createInfo(pipeline).address());
         List<byte[]> parts = new ArrayList<>(List.of(key(0), key(plain.address())));
 
@@ -55,12 +52,12 @@ public final class Compilation implements AutoCloseable {
                 .chained("VkPipelineCreateFlags2CreateInfo")
                 .orElseThrow()
                 .set("flags", Pipelines.flags(pipeline) | CAPTURE_DATA);
-        NativeStruct source = NativeStruct.of(objects.arena(), "VkPipelineBinaryCreateInfoKHR")
+        NativeStruct source = NativeStruct.of(objects.scratch(), "VkPipelineBinaryCreateInfoKHR")
                 .set("pipeline", objects.pipeline(objects.createInfo(capturing), 0));
 
-        NativeStruct made = NativeStruct.of(objects.arena(), "VkPipelineBinaryHandlesInfoKHR");
+        NativeStruct made = NativeStruct.of(objects.scratch(), "VkPipelineBinaryHandlesInfoKHR");
         device.functions.require("vkCreatePipelineBinariesKHR", device.handle, source.address(), 0, made.address());
-        MemorySegment handles = handleArray(made.get("pipelineBinaryCount"));
+        Block handles = handleArray(made.get("pipelineBinaryCount"));
         device.functions.require(
                 "vkCreatePipelineBinariesKHR",
                 device.handle,
@@ -68,9 +65,9 @@ public final class Compilation implements AutoCloseable {
                 0,
                 made.set("pPipelineBinaries", handles.address()).address());
         for (long binary : keepAll("PipelineBinaryKHR", handles)) {
-            NativeStruct which = NativeStruct.of(objects.arena(), "VkPipelineBinaryDataInfoKHR")
+            NativeStruct which = NativeStruct.of(objects.scratch(), "VkPipelineBinaryDataInfoKHR")
                     .set("pipelineBinary", binary);
-            NativeStruct key = NativeStruct.of(objects.arena(), "VkPipelineBinaryKeyKHR");
+            NativeStruct key = NativeStruct.of(objects.scratch(), "VkPipelineBinaryKeyKHR");
             byte[] data = device.functions.enumerate(
                     "vkGetPipelineBinaryDataKHR", 1, device.handle, which.address(), key.address());
             parts.add(bytesOf(key));
@@ -82,7 +79,7 @@ public final class Compilation implements AutoCloseable {
     /** Compiles a group of shader objects, and returns each one's binary. */
     public List<byte[]> shaderBinaries(Struct group) throws IOException {
         NativeStruct info = objects.createInfo(group);
-        MemorySegment handles = handleArray(info.get("createInfoCount"));
+        Block handles = handleArray(info.get("createInfoCount"));
         device.functions.require(
                 "vkCreateShadersEXT",
                 device.handle,
@@ -99,14 +96,14 @@ public final class Compilation implements AutoCloseable {
 
     /** What the driver calls a module under VK_EXT_shader_module_identifier. */
     public byte[] identifier(Hash module) throws IOException {
-        NativeStruct identifier = NativeStruct.of(objects.arena(), "VkShaderModuleIdentifierEXT");
+        NativeStruct identifier = NativeStruct.of(objects.scratch(), "VkShaderModuleIdentifierEXT");
         device.functions.call(
                 "vkGetShaderModuleIdentifierEXT", device.handle, objects.handleOf(module), identifier.address());
         return Arrays.copyOf(identifier.bytes("identifier"), (int) identifier.get("identifierSize"));
     }
 
     private byte[] key(long pipelineInfo) throws VulkanException {
-        NativeStruct key = NativeStruct.of(objects.arena(), "VkPipelineBinaryKeyKHR");
+        NativeStruct key = NativeStruct.of(objects.scratch(), "VkPipelineBinaryKeyKHR");
         device.functions.require("vkGetPipelineKeyKHR", device.handle, pipelineInfo, key.address());
         return bytesOf(key);
     }
@@ -115,13 +112,13 @@ public final class Compilation implements AutoCloseable {
         return Arrays.copyOf(key.bytes("key"), (int) key.get("keySize"));
     }
 
-    private MemorySegment handleArray(long count) {
-        return objects.arena().allocate(count * Long.BYTES, Long.BYTES);
+    private Block handleArray(long count) {
+        return objects.scratch().allocate(Math.toIntExact(count * Long.BYTES));
     }
 
-    private List<Long> keepAll(String type, MemorySegment handles) {
+    private List<Long> keepAll(String type, Block handles) {
         List<Long> kept = new ArrayList<>();
-        for (ByteBuffer array = handles.asByteBuffer().order(LITTLE_ENDIAN); array.hasRemaining(); ) {
+        for (ByteBuffer array = handles.bytes(); array.hasRemaining(); ) {
             kept.add(objects.keep(type, array.getLong()));
         }
         return kept;

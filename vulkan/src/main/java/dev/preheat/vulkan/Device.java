@@ -1,6 +1,5 @@
 package dev.preheat.vulkan;
 
-import java.lang.foreign.Arena;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -21,19 +20,17 @@ public final class Device implements AutoCloseable {
 
     private Device(Gpu gpu, boolean withBinaries) throws VulkanException {
         this.gpu = gpu;
-        try (Arena arena = Arena.ofConfined()) {
-            DeviceRequest request = new DeviceRequest(gpu, withBinaries, arena);
-            NativeStruct queue = NativeStruct.of(arena, "VkDeviceQueueCreateInfo")
+        try (Scratch scratch = gpu.functions.scratch()) {
+            DeviceRequest request = new DeviceRequest(gpu, withBinaries, scratch);
+            NativeStruct queue = NativeStruct.of(scratch, "VkDeviceQueueCreateInfo")
                     .set("queueCount", 1)
-                    .set(
-                            "pQueuePriorities",
-                            arena.allocate(Float.BYTES, Float.BYTES).address());
-            NativeStruct info = NativeStruct.of(arena, "VkDeviceCreateInfo")
+                    .set("pQueuePriorities", scratch.allocate(Float.BYTES).address());
+            NativeStruct info = NativeStruct.of(scratch, "VkDeviceCreateInfo")
                     .set("pNext", request.featureChain.address())
                     .set("queueCreateInfoCount", 1)
                     .set("pQueueCreateInfos", queue.address())
                     .set("enabledExtensionCount", request.extensions.size())
-                    .set("ppEnabledExtensionNames", NativeWriter.copy(arena, request.extensions));
+                    .set("ppEnabledExtensionNames", scratch.copy(request.extensions));
             handle = gpu.functions.produce("vkCreateDevice", gpu.physicalDevice, info.address(), 0);
             functions = gpu.functions.ofDevice(handle);
             enabled.addAll(gpu.versions());
@@ -69,8 +66,8 @@ public final class Device implements AutoCloseable {
     FormatFeatures featuresOf(long format) throws VulkanException {
         FormatFeatures features = formats.get(format);
         if (features == null) {
-            try (Arena arena = Arena.ofConfined()) {
-                NativeStruct properties = NativeStruct.of(arena, "VkFormatProperties");
+            try (Scratch scratch = gpu.functions.scratch()) {
+                NativeStruct properties = NativeStruct.of(scratch, "VkFormatProperties");
                 gpu.functions.call(
                         "vkGetPhysicalDeviceFormatProperties", gpu.physicalDevice, format, properties.address());
                 features = new FormatFeatures(

@@ -1,6 +1,5 @@
 package dev.preheat.vulkan;
 
-import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,10 +45,10 @@ final class DeviceRequest {
     private final Gpu gpu;
     private final boolean partial;
 
-    DeviceRequest(Gpu gpu, boolean withBinaries, Arena arena) throws VulkanException {
+    DeviceRequest(Gpu gpu, boolean withBinaries, Scratch scratch) throws VulkanException {
         this.gpu = gpu;
         this.partial = gpu.profile.number("partial") != 0;
-        this.featureChain = NativeStruct.of(arena, "VkPhysicalDeviceFeatures2");
+        this.featureChain = NativeStruct.of(scratch, "VkPhysicalDeviceFeatures2");
         extensions.addAll(gpu.profile.texts("ppEnabledExtensionNames"));
         if (partial) {
             guessExtensions();
@@ -68,7 +67,7 @@ final class DeviceRequest {
         }
         extensions.retainAll(gpu.extensions());
         types.removeIf(type -> !isProvided(type));
-        enableFeatures(types, listed, arena);
+        enableFeatures(types, listed, scratch);
     }
 
     private void guessExtensions() {
@@ -119,10 +118,10 @@ final class DeviceRequest {
     }
 
     /** Asks the driver to fill the chain with what it has, then clears what is not wanted. */
-    private void enableFeatures(Set<StructType> types, Set<String> listed, Arena arena) throws VulkanException {
+    private void enableFeatures(Set<StructType> types, Set<String> listed, Scratch scratch) throws VulkanException {
         List<NativeStruct> structs = new ArrayList<>(List.of(featureChain.nested("features")));
         for (StructType type : types) {
-            structs.add(NativeStruct.of(arena, type.name()));
+            structs.add(NativeStruct.of(scratch, type.name()));
             featureChain.prepend(structs.getLast());
         }
         gpu.functions.call("vkGetPhysicalDeviceFeatures2", gpu.physicalDevice, featureChain.address());

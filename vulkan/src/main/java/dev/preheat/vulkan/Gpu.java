@@ -1,9 +1,6 @@
 package dev.preheat.vulkan;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,19 +53,19 @@ public final class Gpu implements AutoCloseable {
 
     private Gpu(Functions loader, Struct profile, String preferredDriver) throws IOException {
         this.profile = profile;
-        try (Arena arena = Arena.ofConfined()) {
+        try (Scratch scratch = loader.scratch()) {
             Struct application = profile.struct("pApplicationInfo").orElse(Struct.of("VkApplicationInfo"));
             // A partial profile's extensions are our guess, and most of those need Vulkan 1.1.
             long asked = Math.max(
                     application.number("apiVersion"), profile.number("partial") != 0 ? VULKAN_1_1 : version(0));
-            instance = createInstance(loader, arena, application, asked);
+            instance = createInstance(loader, scratch, application, asked);
             functions = loader.ofInstance(instance);
-            physicalDevice = choose(arena, preferredDriver);
+            physicalDevice = choose(scratch, preferredDriver);
             extensions = functions.extensions("vkEnumerateDeviceExtensionProperties", physicalDevice, 0);
-            NativeStruct basics = basicProperties(arena, physicalDevice);
+            NativeStruct basics = basicProperties(scratch, physicalDevice);
             apiVersion = Math.min(asked, basics.get("apiVersion"));
             build = new DriverBuild(
-                    DriverBuild.idOf(basics), basics.text("deviceName") + readProperties(arena, basics));
+                    DriverBuild.idOf(basics), basics.text("deviceName") + readProperties(scratch, basics));
         }
     }
 
@@ -78,8 +75,8 @@ public final class Gpu implements AutoCloseable {
      * @param preferredDriver the id of the driver that the game last ran on, or "". Without a GPU of that model, a
      *     discrete one is taken before an integrated one, and that before a software one.
      */
-    public static Gpu open(Struct profile, String preferredDriver) throws IOException {
-        return new Gpu(Functions.ofLoader(), profile, preferredDriver);
+    public static Gpu open(Host host, Struct profile, String preferredDriver) throws IOException {
+        return new Gpu(Functions.ofLoader(host), profile, preferredDriver);
     }
 
     public DriverBuild build() {
@@ -113,29 +110,30 @@ public final class Gpu implements AutoCloseable {
         return versions;
     }
 
-    private static long createInstance(Functions loader, Arena arena, Struct application, long apiVersion)
+    private static long createInstance(Functions loader, Scratch scratch, Struct application, long apiVersion)
             throws IOException {
         Set<String> enabled = loader.extensions("vkEnumerateInstanceExtensionProperties", 0);
         enabled.retainAll(INSTANCE_EXTENSIONS);
-        NativeStruct info = NativeStruct.of(arena, "VkInstanceCreateInfo")
+        NativeStruct info = NativeStruct.of(scratch, "VkInstanceCreateInfo")
                 .set(
                         "pApplicationInfo",
-                        NativeStruct.from(application, arena, _ -> 0, _ -> Optional.empty())
+                        NativeStruct.from(application, scratch, _ -> 0, _ -> Optional.empty())
                                 .set("apiVersion", apiVersion)
                                 .address())
                 .set("enabledExtensionCount", enabled.size())
-                .set("ppEnabledExtensionNames", NativeWriter.copy(arena, enabled));
+                .set("ppEnabledExtensionNames", scratch.copy(enabled));
         return loader.produce("vkCreateInstance", info.address(), 0);
     }
 
-    private long choose(Arena arena, String preferredDriver) throws VulkanException {
-        ByteBuffer devices = ByteBuffer.wrap(functions.enumerate("vkEnumeratePhysicalDevices", Long.BYTES, instance))
-                .order(LITTLE_ENDIAN);
+    private long choose(Scratch scratch, String preferredDriver) throws VulkanException {
+        int handleBytes = scratch.abi.pointerBytes;
+        byte[] handles = functions.enumerate("vkEnumeratePhysicalDevices", handleBytes, instance);
+        Block devices = new Block(0, ByteBuffer.wrap(handles));
         long best = 0;
         int bestScore = -1;
-        while (devices.hasRemaining()) {
-            long device = devices.getLong();
-            NativeStruct basics = basicProperties(arena, device);
+        for (int at = 0; at < handles.length; at += handleBytes) {
+            long device = devices.get(at, handleBytes);
+            NativeStruct basics = basicProperties(scratch, device);
             String id = DriverBuild.idOf(basics);
             int score = PREFERENCE[(int) basics.get("deviceType")]
                     + (preferredDriver.startsWith(DriverBuild.modelOf(id)) ? 10 : 0)
@@ -151,20 +149,20 @@ public final class Gpu implements AutoCloseable {
         return best;
     }
 
-    private NativeStruct basicProperties(Arena arena, long device) throws VulkanException {
-        NativeStruct basics = NativeStruct.of(arena, "VkPhysicalDeviceProperties");
+    private NativeStruct basicProperties(Scratch scratch, long device) throws VulkanException {
+        NativeStruct basics = NativeStruct.of(scratch, "VkPhysicalDeviceProperties");
         functions.call("vkGetPhysicalDeviceProperties", device, basics.address());
         return basics;
     }
 
     /** Returns the driver's name and version, as a suffix for the GPU's. */
-    private String readProperties(Arena arena, NativeStruct basics) throws VulkanException {
-        NativeStruct query = NativeStruct.of(arena, "VkPhysicalDeviceProperties2");
+    private String readProperties(Scratch scratch, NativeStruct basics) throws VulkanException {
+        NativeStruct query = NativeStruct.of(scratch, "VkPhysicalDeviceProperties2");
         Set<String> versions = versionsUpTo(basics.get("apiVersion"));
         List<NativeStruct> structs = new ArrayList<>(List.of(basics.nested("limits")));
         PROPERTY_STRUCTS.forEach((name, provider) -> {
             if (versions.contains(provider) || extensions.contains(provider)) {
-                structs.add(NativeStruct.of(arena, name));
+                structs.add(NativeStruct.of(scratch, name));
                 query.prepend(structs.getLast());
             }
         });

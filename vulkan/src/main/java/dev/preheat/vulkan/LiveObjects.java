@@ -4,7 +4,6 @@ import dev.preheat.store.Blob;
 import dev.preheat.store.BlobSource;
 import dev.preheat.store.Hash;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -33,31 +32,32 @@ final class LiveObjects implements AutoCloseable {
     private final Device device;
     private final BlobSource blobs;
     private final Function<Hash, byte[]> libraryCaches;
-    private final Arena arena = Arena.ofConfined();
+    private final Scratch scratch;
     private final Map<Hash, Long> handles = new HashMap<>();
     private final Deque<Created> created = new ArrayDeque<>();
 
     /** {@code libraryCaches} gives the pipeline cache data, which may be empty, from which to create a library. */
     LiveObjects(Device device, BlobSource blobs, Function<Hash, byte[]> libraryCaches) {
         this.device = device;
+        this.scratch = device.functions.scratch();
         this.blobs = blobs;
         this.libraryCaches = libraryCaches;
     }
 
-    Arena arena() {
-        return arena;
+    Scratch scratch() {
+        return scratch;
     }
 
     /** Lays out a create info, and creates what it names. */
     NativeStruct createInfo(Struct root) throws IOException {
-        NativeStruct info = NativeStruct.from(root, arena, this::handleOf, blobs);
+        NativeStruct info = NativeStruct.from(root, scratch, this::handleOf, blobs);
         return root.type().has("basePipelineIndex") ? info.set("basePipelineIndex", -1) : info;
     }
 
     long cache(byte[] data) throws VulkanException {
-        NativeStruct info = NativeStruct.of(arena, "VkPipelineCacheCreateInfo")
+        NativeStruct info = NativeStruct.of(scratch, "VkPipelineCacheCreateInfo")
                 .set("initialDataSize", data.length)
-                .set("pInitialData", NativeWriter.copy(arena, data));
+                .set("pInitialData", scratch.copy(data));
         return create("PipelineCache", "PipelineCache", info);
     }
 
@@ -94,9 +94,9 @@ final class LiveObjects implements AutoCloseable {
     }
 
     NativeStruct moduleInfo(Blob code) {
-        return NativeStruct.of(arena, "VkShaderModuleCreateInfo")
+        return NativeStruct.of(scratch, "VkShaderModuleCreateInfo")
                 .set("codeSize", code.bytes().length)
-                .set("pCode", NativeWriter.copy(arena, code.bytes()));
+                .set("pCode", scratch.copy(code.bytes()));
     }
 
     private long create(Blob blob) throws IOException {
@@ -116,7 +116,7 @@ final class LiveObjects implements AutoCloseable {
 
     @Override
     public void close() throws VulkanException {
-        try (arena) {
+        try (scratch) {
             for (Created object : created) {
                 device.functions.call("vkDestroy" + object.type(), device.handle, object.handle(), 0);
             }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One member of a {@link StructType}, under its name in the Vulkan specification. */
 public final class Member {
+
     /** How one element is stored. Enumerations, flags and booleans are {@code U32} or {@code U64}. */
     public enum Kind {
         U8(1),
@@ -26,6 +27,7 @@ public final class Member {
         CHAIN(8),
         STRUCT(0);
 
+        /** In a record, and on x86-64. */
         final int bytes;
 
         Kind(int bytes) {
@@ -54,7 +56,7 @@ public final class Member {
     private final int fixedLength;
 
     final int index;
-    final int offset;
+    final Abi.Bytes offset;
     final Rules rules = new Rules();
 
     Member(
@@ -65,7 +67,7 @@ public final class Member {
             @Nullable Member counter,
             int fixedLength,
             int index,
-            int offset) {
+            Abi.Bytes offset) {
         this.name = name;
         this.typeName = typeName;
         this.kind = kind;
@@ -117,8 +119,17 @@ public final class Member {
         return shape != Shape.VALUE && shape != Shape.FIXED;
     }
 
-    int elementBytes() {
-        return kind == Kind.STRUCT ? structType().size : kind.bytes;
+    int elementBytes(Abi abi) {
+        return switch (kind) {
+            case STRUCT -> structType().size.in(abi);
+            case SIZE, STRING, CODE, CHAIN -> abi.pointerBytes;
+            default -> kind.bytes;
+        };
+    }
+
+    /** The size of what stands in the struct: a pointer, or one element. */
+    int valueBytes(Abi abi) {
+        return isPointer() ? abi.pointerBytes : elementBytes(abi);
     }
 
     int fixedLength() {

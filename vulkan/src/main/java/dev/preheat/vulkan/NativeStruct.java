@@ -1,51 +1,35 @@
 package dev.preheat.vulkan;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.preheat.store.BlobSource;
 import dev.preheat.store.Hash;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 
-/** A Vulkan struct in native memory, laid out by the table. It lives as long as its arena. */
+/** A Vulkan struct in native memory, laid out by the table. It lives as long as its scratch. */
 public final class NativeStruct {
     private final StructType type;
-    private final MemorySegment memory;
-    private final ByteBuffer bytes;
+    private final Block memory;
+    private final Abi abi;
 
-    NativeStruct(StructType type, MemorySegment memory) {
+    NativeStruct(StructType type, Block memory, Abi abi) {
         this.type = type;
         this.memory = memory;
-        this.bytes = memory.asByteBuffer().order(LITTLE_ENDIAN);
+        this.abi = abi;
         if (type.sType().isPresent()) {
-            bytes.putInt(0, type.sType().getAsInt());
+            memory.set(0, Integer.BYTES, type.sType().getAsInt());
         }
     }
 
     /** All zeros, but for its sType. */
-    static NativeStruct of(Arena arena, String typeName) {
-        return array(arena, typeName, 1).getFirst();
-    }
-
-    /** Structs that lie one after another. */
-    static List<NativeStruct> array(Arena arena, String typeName, int count) {
+    static NativeStruct of(Scratch scratch, String typeName) {
         StructType type = StructType.named(typeName);
-        MemorySegment memory = arena.allocate((long) type.size * count, Long.BYTES);
-        List<NativeStruct> elements = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            elements.add(new NativeStruct(type, memory.asSlice((long) i * type.size, type.size)));
-        }
-        return elements;
+        return new NativeStruct(type, scratch.allocate(type.size.in(scratch.abi)), scratch.abi);
     }
 
     /** Writes a whole tree. {@code handles} gives the live object for each hash in it but a shader object's code. */
-    public static NativeStruct from(Struct root, Arena arena, Handles handles, BlobSource code) throws IOException {
-        return new NativeWriter(arena, handles, code).write(root);
+    public static NativeStruct from(Struct root, Scratch scratch, Handles handles, BlobSource code) throws IOException {
+        return new NativeWriter(scratch, handles, code).write(root);
     }
 
     /** Turns the hash of an object into its handle. */
@@ -67,15 +51,13 @@ public final class NativeStruct {
     }
 
     long get(Member member) {
-        return member.isPointer() || member.kind().bytes == Long.BYTES
-                ? bytes.getLong(member.offset)
-                : Integer.toUnsignedLong(bytes.getInt(member.offset));
+        return memory.get(member.offset.in(abi), member.valueBytes(abi));
     }
 
     /** Sets a number, a handle or a pointer. */
     public NativeStruct set(String name, long value) {
         Member member = type.member(name);
-        store(bytes, member.offset, member.isPointer() ? Long.BYTES : member.kind().bytes, value);
+        memory.set(member.offset.in(abi), member.valueBytes(abi), value);
         return this;
     }
 
@@ -87,28 +69,18 @@ public final class NativeStruct {
 
     NativeStruct nested(String name) {
         Member member = type.member(name);
-        return new NativeStruct(member.structType(), memory.asSlice(member.offset, member.elementBytes()));
+        return new NativeStruct(
+                member.structType(), memory.slice(member.offset.in(abi), member.elementBytes(abi)), abi);
     }
 
     /** The whole of a fixed array of bytes. */
     byte[] bytes(String name) {
         Member member = type.member(name);
-        byte[] copy = new byte[member.fixedLength()];
-        bytes.get(member.offset, copy);
-        return copy;
+        return memory.copyOut(member.offset.in(abi), member.fixedLength());
     }
 
     String text(String name) {
         String padded = new String(bytes(name), UTF_8) + '\0';
         return padded.substring(0, padded.indexOf('\0'));
-    }
-
-    static void store(ByteBuffer target, int offset, int size, long value) {
-        switch (size) {
-            case Byte.BYTES -> target.put(offset, (byte) value);
-            case Short.BYTES -> target.putShort(offset, (short) value);
-            case Integer.BYTES -> target.putInt(offset, (int) value);
-            default -> target.putLong(offset, value);
-        }
     }
 }

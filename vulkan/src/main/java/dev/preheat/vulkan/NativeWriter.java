@@ -1,74 +1,49 @@
 package dev.preheat.vulkan;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.preheat.store.BlobSource;
 import dev.preheat.store.Hash;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.util.Collection;
 import java.util.List;
 
 /** Lays a {@link Struct} out in native memory. */
 final class NativeWriter {
-    /** Shader binaries need this, and nothing needs more. */
-    private static final int ALIGNMENT = 16;
-
-    private final Arena arena;
+    private final Scratch scratch;
+    private final Abi abi;
     private final NativeStruct.Handles handles;
     private final BlobSource code;
 
-    NativeWriter(Arena arena, NativeStruct.Handles handles, BlobSource code) {
-        this.arena = arena;
+    NativeWriter(Scratch scratch, NativeStruct.Handles handles, BlobSource code) {
+        this.scratch = scratch;
+        this.abi = scratch.abi;
         this.handles = handles;
         this.code = code;
     }
 
     NativeStruct write(Struct struct) throws IOException {
-        MemorySegment memory = arena.allocate(struct.type().size, ALIGNMENT);
-        fill(struct, memory.asByteBuffer().order(LITTLE_ENDIAN), 0);
-        return new NativeStruct(struct.type(), memory);
+        Block memory = scratch.allocate(struct.type().size.in(abi));
+        fill(struct, memory, 0);
+        return new NativeStruct(struct.type(), memory, abi);
     }
 
-    /** Returns the address of a copy that has a zero after it, as a string needs. */
-    static long copy(Arena arena, byte[] bytes) {
-        MemorySegment memory = arena.allocate(bytes.length + 1L, ALIGNMENT);
-        memory.asByteBuffer().put(bytes);
-        return memory.address();
-    }
-
-    /** Returns the address of an array of pointers to copies of the strings. */
-    static long copy(Arena arena, Collection<String> strings) {
-        MemorySegment memory = arena.allocate((strings.size() + 1L) * Long.BYTES, ALIGNMENT);
-        ByteBuffer pointers = memory.asByteBuffer().order(LITTLE_ENDIAN);
-        for (String string : strings) {
-            pointers.putLong(copy(arena, string.getBytes(UTF_8)));
-        }
-        return memory.address();
-    }
-
-    private void fill(Struct struct, ByteBuffer target, int start) throws IOException {
+    private void fill(Struct struct, Block target, int start) throws IOException {
         if (struct.type().sType().isPresent()) {
-            target.putInt(start, struct.type().sType().getAsInt());
+            target.set(start, Integer.BYTES, struct.type().sType().getAsInt());
         }
         for (Member member : struct.type().members()) {
             List<?> elements = struct.elements(member);
-            int at = start + member.offset;
+            int at = start + member.offset.in(abi);
             if (member.kind() == Member.Kind.CHAIN) {
-                target.putLong(at, chain(struct.chain()));
+                target.set(at, abi.pointerBytes, chain(struct.chain()));
             } else if (member.kind() == Member.Kind.CODE) {
                 byte[] module = code.get((Hash) elements.getFirst()).bytes();
-                target.putLong(at, copy(arena, module));
-                target.putLong(start + struct.type().member("codeSize").offset, module.length);
+                target.set(at, abi.pointerBytes, scratch.copy(module));
+                target.set(start + struct.type().member("codeSize").offset.in(abi), abi.pointerBytes, module.length);
             } else if (!member.isPointer()) {
                 fillElements(member, elements, target, at);
             } else if (!elements.isEmpty()) {
-                MemorySegment array = arena.allocate((long) elements.size() * member.elementBytes(), ALIGNMENT);
-                fillElements(member, elements, array.asByteBuffer().order(LITTLE_ENDIAN), 0);
-                target.putLong(at, array.address());
+                Block array = scratch.allocate(Math.multiplyExact(elements.size(), member.elementBytes(abi)));
+                fillElements(member, elements, array, 0);
+                target.set(at, abi.pointerBytes, array.address());
             }
         }
     }
@@ -81,7 +56,8 @@ final class NativeWriter {
         return next;
     }
 
-    private void fillElements(Member member, List<?> elements, ByteBuffer target, int start) throws IOException {
+    private void fillElements(Member member, List<?> elements, Block target, int start) throws IOException {
+        int size = member.elementBytes(abi);
         int at = start;
         for (Object element : elements) {
             if (element instanceof Struct struct) {
@@ -90,16 +66,16 @@ final class NativeWriter {
                 // The memory starts as zeros, and the unselected choices of a union must not overwrite the selected.
                 long value = valueOf(element);
                 if (value != 0) {
-                    NativeStruct.store(target, at, member.elementBytes(), value);
+                    target.set(at, size, value);
                 }
             }
-            at += member.elementBytes();
+            at += size;
         }
     }
 
     private long valueOf(Object element) throws IOException {
         return switch (element) {
-            case byte[] text -> copy(arena, text);
+            case byte[] text -> scratch.copy(text);
             case Hash hash -> hash.equals(Struct.NULL_HANDLE) ? 0 : handles.of(hash);
             default -> (Long) element;
         };

@@ -58,7 +58,7 @@ final class StructTable {
                             row.get(1),
                             Integer.parseInt(row.get(2)),
                             StructType.Role.valueOf(row.get(3)),
-                            Integer.parseInt(row.get(4))));
+                            lastTwo(row)));
                     byName.put(row.get(1), types.getLast());
                 }
                 case "MEMBER", "NESTED", "HANDLE" -> types.getLast().add(member(types.getLast(), row));
@@ -83,7 +83,7 @@ final class StructTable {
         Member counter =
                 counted ? owner.member(row.get(6).substring(owner.name().length() + 1)) : null;
         int fixedLength = shape == Member.Shape.FIXED ? Integer.parseInt(row.get(6)) : 1;
-        int offset = Integer.parseInt(row.get(row.size() - 2));
+
         return new Member(
                 row.get(2),
                 row.get(3),
@@ -92,7 +92,11 @@ final class StructTable {
                 counter,
                 fixedLength,
                 owner.members().size(),
-                offset);
+                lastTwo(row));
+    }
+
+    private static Abi.Bytes lastTwo(List<String> row) {
+        return new Abi.Bytes(Integer.parseInt(row.get(row.size() - 2)), Integer.parseInt(row.getLast()));
     }
 
     private static Rules.Condition condition(List<String> row) {

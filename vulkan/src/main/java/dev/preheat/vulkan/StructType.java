@@ -27,13 +27,12 @@ public final class StructType {
     private final List<Member> members = new ArrayList<>();
     private final Map<String, Member> membersByName = new HashMap<>();
 
-    /** Bytes on x86-64. */
-    final int size;
+    final Abi.Bytes size;
 
     /** When the struct is left out of a chain. */
     final Rules rules = new Rules();
 
-    StructType(String name, int sType, Role role, int size) {
+    StructType(String name, int sType, Role role, Abi.Bytes size) {
         this.name = name;
         this.sType = sType;
         this.role = role;

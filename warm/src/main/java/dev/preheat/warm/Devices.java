@@ -1,12 +1,17 @@
 package dev.preheat.warm;
 
+import dev.preheat.layer.Layer;
 import dev.preheat.store.Blob;
 import dev.preheat.store.Hash;
 import dev.preheat.vulkan.Device;
 import dev.preheat.vulkan.Gpu;
+import dev.preheat.vulkan.Host;
 import dev.preheat.vulkan.Records;
+import dev.preheat.vulkan.Struct;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
@@ -16,7 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
-/** The worker's devices, one for each profile in use. Thread-safe. */
+/** The worker's devices, one for each profile in use, all on the driver of the first one's word size. Thread-safe. */
 final class Devices {
     /** Most titles have one profile. A device costs memory, so the least recently used beyond this many are closed. */
     private static final int KEPT_OPEN = 4;
@@ -49,17 +54,30 @@ final class Devices {
     }
 
     private final Request.Open open;
+    private final Host host;
     private final Gpu firstGpu;
     private final SequencedMap<Hash, Lease> leases = new LinkedHashMap<>();
 
     /** Returns as soon as the driver is known, while the first device is still being created. */
     Devices(Request.Open open, ExecutorService threads) throws IOException {
         this.open = open;
-        Gpu gpu = Gpu.open(Records.decode(open.profile(), "VkDevice"), open.preferredDriver());
+        Struct profile = Records.decode(open.profile(), "VkDevice");
+        host = profile.number("is32Bit") == 0 ? Host.thisProcess() : start32Bit();
+        Gpu gpu = Gpu.open(host, profile, open.preferredDriver());
         firstGpu = gpu;
         Lease first = new Lease(() -> gpu);
         leases.put(open.profile().hash(), first);
         threads.execute(first.opening);
+    }
+
+    /** A crash of the driver ends the worker, wherever the driver runs. */
+    private static Host start32Bit() throws IOException {
+        Path program = Layer.unpackBridge();
+        try {
+            return Host.start32Bit(program, () -> Runtime.getRuntime().halt(1));
+        } finally {
+            Files.delete(program);
+        }
     }
 
     Gpu firstGpu() {
@@ -71,7 +89,7 @@ final class Devices {
         if (lease == null) {
             closeUnused();
             lease = new Lease(() -> Gpu.open(
-                    Records.decode(profile, "VkDevice"), firstGpu.build().id()));
+                    host, Records.decode(profile, "VkDevice"), firstGpu.build().id()));
         }
         leases.putLast(profile.hash(), lease);
         lease.users++;

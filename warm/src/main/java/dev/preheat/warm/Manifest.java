@@ -77,11 +77,11 @@ final class Manifest {
         return unreadable;
     }
 
-    /** The profile that the first record will probably be compiled under. */
-    Optional<Hash> firstProfile() {
-        return lines.isEmpty()
-                ? Optional.empty()
-                : Optional.of(choose(lines.getFirst().record().profile(), Set.of()));
+    /** The profile that most records will probably be compiled under. It decides between a 32-bit and a 64-bit driver. */
+    Optional<Hash> mainProfile() {
+        return profiles.keySet().stream()
+                .max(Comparator.comparing(profile -> uses.getOrDefault(profile, 0)))
+                .map(commonest -> choose(commonest, Set.of()));
     }
 
     /** One task for each readable record. Several may be for the same pipeline under the same profile. */

@@ -11,6 +11,7 @@ import dev.preheat.store.Title;
 import dev.preheat.vulkan.Compilation;
 import dev.preheat.vulkan.Device;
 import dev.preheat.vulkan.Gpu;
+import dev.preheat.vulkan.Host;
 import dev.preheat.vulkan.PipelineRecord;
 import dev.preheat.vulkan.Pipelines;
 import dev.preheat.vulkan.Records;
@@ -58,7 +59,7 @@ public final class StandIn {
             }
         }
         for (Map.Entry<Hash, List<Hash>> group : pipelinesByProfile.entrySet()) {
-            try (Gpu gpu = Gpu.open(Records.decode(store.get(group.getKey())), "");
+            try (Gpu gpu = Gpu.open(Host.thisProcess(), Records.decode(store.get(group.getKey())), "");
                     Device device = Device.open(gpu, false)) {
                 for (Hash pipeline : group.getValue()) {
                     new Support(device, store).check(pipeline);

@@ -67,7 +67,7 @@ public final class Warm {
         try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
             Habits habits = Habits.of(store, title);
             Manifest manifest = new Manifest(store, exchange.order(store, records), habits);
-            Hash profile = manifest.firstProfile()
+            Hash profile = manifest.mainProfile()
                     .orElseThrow(
                             () -> new BadDataException(title + ": no record can be read by this version of Preheat"));
             Request.Open open = new Request.Open(store.get(profile), habits.driverId(), options.binaries());
@@ -118,7 +118,7 @@ public final class Warm {
         Habits habits = Habits.of(store, title);
         Manifest manifest = new Manifest(store, store.entries(records), habits);
         try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
-            Hash profile = manifest.firstProfile()
+            Hash profile = manifest.mainProfile()
                     .orElseThrow(() -> new BadDataException(title + ": there are no pipelines to publish"));
             Reply.Ready ready =
                     workers.open(new Request.Open(store.get(profile), habits.driverId(), options.binaries()));

@@ -12,6 +12,7 @@ import java.lang.invoke.MethodHandle;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,7 +60,9 @@ final class Worker {
             if (Request.read(requests) instanceof Request.Compile job) {
                 threads.execute(() -> run(job, devices, validity));
             } else {
-                becomeIdle();
+                for (Path process : processes()) {
+                    becomeIdle(process);
+                }
             }
         }
     }
@@ -91,23 +94,35 @@ final class Worker {
 
     private static List<String> loadedLibraries() throws IOException {
         Set<String> libraries = new TreeSet<>();
-        for (String mapping : Files.readAllLines(Path.of("/proc/self/maps"))) {
-            int path = mapping.indexOf('/');
-            if (path >= 0 && mapping.contains(".so") && !mapping.contains("lwjgl") && !mapping.contains("libshaderc")) {
-                libraries.add(mapping.substring(path));
+        for (Path process : processes()) {
+            for (String mapping : Files.readAllLines(process.resolve("maps"))) {
+                int path = mapping.indexOf('/');
+                if (path >= 0
+                        && mapping.contains(".so")
+                        && !mapping.contains("lwjgl")
+                        && !mapping.contains("libshaderc")) {
+                    libraries.add(mapping.substring(path));
+                }
             }
         }
         return List.copyOf(libraries);
     }
 
+    /** The folders in /proc of this process and of the one that runs a 32-bit driver. */
+    private static List<Path> processes() {
+        List<Path> folders = new ArrayList<>(List.of(Path.of("/proc/self")));
+        ProcessHandle.current().children().forEach(child -> folders.add(Path.of("/proc/" + child.pid())));
+        return folders;
+    }
+
     /** The policy is per thread, and new threads inherit it. The driver has threads of its own, so all are set. */
-    private static void becomeIdle() throws IOException {
+    private static void becomeIdle(Path process) throws IOException {
         Linker linker = Linker.nativeLinker();
         MethodHandle setScheduler = linker.downcallHandle(
                 linker.defaultLookup().findOrThrow("sched_setscheduler"),
                 FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.ADDRESS));
         try (Arena arena = Arena.ofConfined();
-                DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+                DirectoryStream<Path> threads = Files.newDirectoryStream(process.resolve("task"))) {
             for (Path thread : threads) {
                 setScheduler.invokeExact(
                         Integer.parseInt(String.valueOf(thread.getFileName())),

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The supervisor's handle on one {@link Worker}. One thread uses it, and must outlive it. */
 final class WorkerProcess implements AutoCloseable {
@@ -150,7 +151,8 @@ final class WorkerProcess implements AutoCloseable {
     /** The memory that the worker holds, in RAM or swapped out. Files that it has mapped do not count. */
     long memoryBytes() {
         if (family.isEmpty()) {
-            family = launch.confined() ? process.descendants().toList() : List.of(process.toHandle());
+            family = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                    .toList();
         }
         long bytes = 0;
         for (ProcessHandle member : family) {
