@@ -80,7 +80,8 @@ public final class LargeCapture {
         for (long call = 0; call < MODULES; call++) {
             int number = call * DISTINCT / MODULES >= made ? made++ : random.nextInt(made) & ~1;
             byte[] code = module(parts, number, number % 2 == 0 ? small : large);
-            ByteBuffer block = fields(112 + code.length)
+            ByteBuffer block = ByteBuffer.allocate(112 + code.length);
+            block.order(LITTLE_ENDIAN)
                     .putLong(100L + code.length)
                     .putInt(4)
                     .putInt(0x1103B)
@@ -96,12 +97,8 @@ public final class LargeCapture {
                     .putLong(random.nextInt(1 << 30))
                     .putLong(code.length / 4)
                     .put(code);
-            sink.write(block.putInt(0x23)
-                    .putInt(0xC2)
-                    .putLong(0x7000)
-                    .putLong(call + 2)
-                    .putInt(0)
-                    .array());
+            block.putInt(0x23).putInt(0xC2).putLong(0x7000).putLong(call + 2).putInt(0);
+            sink.write(block.array());
         }
     }
 

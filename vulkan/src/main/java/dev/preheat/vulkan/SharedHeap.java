@@ -40,18 +40,17 @@ final class SharedHeap {
     }
 
     private synchronized int take(int length) {
-        for (Map.Entry<Integer, Integer> gap : free.entrySet()) {
-            int offset = gap.getKey();
-            int left = gap.getValue() - length;
-            if (left >= 0) {
-                free.remove(offset);
-                if (left > 0) {
-                    free.put(offset + length, left);
-                }
-                return offset;
-            }
+        Map.Entry<Integer, Integer> gap = free.entrySet().stream()
+                .filter(each -> each.getValue() >= length)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("the 32-bit driver's arguments do not fit in its memory"));
+        int offset = gap.getKey();
+        int left = gap.getValue() - length;
+        free.remove(offset);
+        if (left > 0) {
+            free.put(offset + length, left);
         }
-        throw new IllegalStateException("the 32-bit driver's arguments do not fit in its memory");
+        return offset;
     }
 
     private synchronized void give(int offset, int length) {
