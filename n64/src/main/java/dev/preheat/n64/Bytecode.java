@@ -1,17 +1,21 @@
 package dev.preheat.n64;
 
+import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The idioms of a {@link Region}'s bytecode. A {@code Runnable} argument emits code that leaves one value on the stack. */
+/** The idioms of the bytecode that guest code is compiled to; the registers are a {@link Region}'s. A {@code Runnable} argument emits code that leaves one value on the stack. */
 final class Bytecode {
     // The locals: the arguments of Region.run, then two for scratch.
     static final int GPR = 1;
@@ -24,15 +28,36 @@ final class Bytecode {
 
     private static final Map<String, MethodTypeDesc> SIGNATURES = new ConcurrentHashMap<>();
 
-    static final MethodTypeDesc RUN = signature(Region.class, "run");
-
     final CodeBuilder out;
 
     Bytecode(CodeBuilder out) {
         this.out = out;
     }
 
-    static ClassDesc describe(Class<?> type) {
+    /** Makes an instance of an interface whose only method, {@code run}, has the given body. */
+    static <T> T implement(Class<T> contract, Consumer<CodeBuilder> body) {
+        byte[] bytes = ClassFile.of()
+                .build(
+                        ClassDesc.of(contract.getName() + "Code"),
+                        type -> type.withInterfaceSymbols(describe(contract))
+                                .withMethodBody(ConstantDescs.INIT_NAME, ConstantDescs.MTD_void, 0, Bytecode::construct)
+                                .withMethodBody("run", signature(contract, "run"), ClassFile.ACC_PUBLIC, body));
+        try {
+            Class<?> type =
+                    MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+            return contract.cast(type.getDeclaredConstructor().newInstance());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("compiled guest code did not load", e);
+        }
+    }
+
+    private static void construct(CodeBuilder out) {
+        out.aload(0)
+                .invokespecial(ConstantDescs.CD_Object, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void)
+                .return_();
+    }
+
+    private static ClassDesc describe(Class<?> type) {
         return type.describeConstable().orElseThrow();
     }
 

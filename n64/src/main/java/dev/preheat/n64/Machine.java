@@ -79,7 +79,7 @@ public final class Machine {
             long start = clock.now;
             boolean rspWasRunning = rspControl.isRunning();
             idleLoops.advance(rspWasRunning);
-            rsp.run(rspWasRunning ? (int) (clock.now - start) : Rsp.FIRST_TURN_TICKS);
+            rsp.run(rspWasRunning ? (int) (clock.now - start) : Rsp.FIRST_TURN_TICKS, hooks.tracer == null);
         }
     }
 

@@ -28,13 +28,9 @@ import static dev.preheat.n64.Mips.rd;
 import static dev.preheat.n64.Mips.rs;
 import static dev.preheat.n64.Mips.rt;
 
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,8 +48,6 @@ import java.util.Map;
 final class RegionCompiler {
     /** In instructions. The JVM does not optimise a method of more than 8,000 bytes. */
     static final int LONGEST = 96;
-
-    private static final ClassDesc NAME = ClassDesc.of(Region.class.getName() + "Code");
 
     private final Bytecode code;
     private final CodeBuilder out;
@@ -88,32 +82,7 @@ final class RegionCompiler {
     }
 
     static Region compile(int address, int[] words) {
-        byte[] bytes = ClassFile.of()
-                .build(
-                        NAME,
-                        type -> type.withInterfaceSymbols(Bytecode.describe(Region.class))
-                                .withMethodBody(
-                                        ConstantDescs.INIT_NAME,
-                                        ConstantDescs.MTD_void,
-                                        0,
-                                        out -> out.aload(0)
-                                                .invokespecial(
-                                                        ConstantDescs.CD_Object,
-                                                        ConstantDescs.INIT_NAME,
-                                                        ConstantDescs.MTD_void)
-                                                .return_())
-                                .withMethodBody(
-                                        "run",
-                                        Bytecode.RUN,
-                                        ClassFile.ACC_PUBLIC,
-                                        out -> new RegionCompiler(out, address, words).emit()));
-        try {
-            Class<?> type =
-                    MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
-            return (Region) type.getDeclaredConstructor().newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("a region's class did not load", e);
-        }
+        return Bytecode.implement(Region.class, out -> new RegionCompiler(out, address, words).emit());
     }
 
     private void emit() {

@@ -87,9 +87,13 @@ final class Rsp implements Registers.Holder {
     private final RspMemory memory;
     private final VectorUnit vectors = new VectorUnit();
     private final VectorTransfers transfers;
+    private final RspBlocks blocks;
     private long instructions;
+    private int polledAt;
+    private long polledAfter;
 
     Rsp(RspInterface control, RdpInterface rdp, RspMemory memory) {
+        this.blocks = new RspBlocks(memory);
         this.control = control;
         this.rdp = rdp;
         this.memory = memory;
@@ -102,15 +106,34 @@ final class Rsp implements Registers.Holder {
     }
 
     /** Runs one instruction a tick, which allows for stalls at its faster clock, until it halts. */
-    void run(int ticks) {
+    void run(int ticks, boolean compiles) {
+        polledAt = -1;
+        long end = instructions + ticks;
+        while (instructions < end && control.isRunning()) {
+            int pc = control.pc & PC_MASK;
+            RspBlocks.Compiled compiled =
+                    compiles && (control.nextPc & PC_MASK) == pc + Integer.BYTES ? blocks.at(pc) : null;
+            if (compiled != null && compiled.words.length <= end - instructions) {
+                long outcome = compiled.block.run(gpr, memory, vectors, transfers);
+                instructions += (int) outcome;
+                control.pc = (int) (outcome >>> Integer.SIZE) & PC_MASK;
+                control.nextPc = (control.pc + Integer.BYTES) & PC_MASK;
+            } else if (!interpret(end)) {
+                return;
+            }
+        }
+    }
+
+    /** Runs to where a block may start. Returns false if the RSP is polling, for what can only come from the CPU. */
+    private boolean interpret(long end) {
         int[] r = gpr;
         int pc = control.pc;
         int nextPc = control.nextPc;
-        int polledAt = -1;
-        int polledAfter = 0;
-        int done = 0;
-        for (int limit = ticks; done < limit && control.isRunning(); done++) {
+        boolean waiting = false;
+        boolean leaving = false;
+        while (instructions < end && !leaving) {
             int word = memory.instruction(pc);
+            leaving = nextPc != ((pc + Integer.BYTES) & PC_MASK) || RspCompiler.touchesControl(word);
             pc = nextPc;
             nextPc += 4;
             int s = r[rs(word)];
@@ -143,13 +166,17 @@ final class Rsp implements Registers.Holder {
                 case LUI -> r[rt] = immediate << 16;
                 case COP0 -> {
                     moveControl(word);
-                    if (pc == polledAt && done - polledAfter <= LONGEST_POLL) {
-                        limit = done; // What it polls for can only come from the CPU.
-                    }
+                    waiting = pc == polledAt && instructions - polledAfter <= LONGEST_POLL;
                     polledAt = pc;
-                    polledAfter = done;
+                    polledAfter = instructions;
                 }
-                case COP2 -> vectors.execute(word, r);
+                case COP2 -> {
+                    if (VectorUnit.computes(word)) {
+                        vectors.compute(word);
+                    } else {
+                        vectors.move(word, r);
+                    }
+                }
                 case LB -> r[rt] = (byte) memory.readByte(s + immediate);
                 case LBU -> r[rt] = memory.readByte(s + immediate);
                 case LH -> r[rt] = (short) memory.readHalf(s + immediate);
@@ -163,10 +190,12 @@ final class Rsp implements Registers.Holder {
                 default -> {}
             }
             r[0] = 0;
+            nextPc &= PC_MASK;
+            instructions++;
         }
         control.pc = pc;
         control.nextPc = nextPc;
-        instructions += done;
+        return !waiting;
     }
 
     /** Returns the address of the instruction after the next. */

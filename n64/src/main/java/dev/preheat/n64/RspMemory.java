@@ -27,6 +27,14 @@ final class RspMemory {
         return (address & 3) == 0 ? words[index(address)] : (readHalf(address) << 16) | readHalf(address + 2);
     }
 
+    int readAlignedWord(int address) {
+        return words[index(address)];
+    }
+
+    void writeAlignedWord(int address, int value) {
+        words[index(address)] = value;
+    }
+
     void writeByte(int address, int value) {
         merge(address, value, 0xFF, PagedMemory.byteShift(address));
     }

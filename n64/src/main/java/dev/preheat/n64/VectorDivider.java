@@ -28,12 +28,12 @@ final class VectorDivider implements Registers.Holder {
         this.registers = registers;
     }
 
-    void execute(int function, int vd, int lane, int source) {
+    void execute(int function, int vd, int vt, int lane, int source) {
         for (int i = 0; i < VectorRegisters.LANES; i++) {
-            registers.lower[i] = registers.operand[i] & 0xFFFF;
+            registers.setLower(i, registers.lanes[vt + i]);
         }
         if (function == VectorUnit.VMOV) {
-            registers.lanes[vd + lane] = registers.operand[lane];
+            registers.lanes[vd + lane] = registers.lanes[vt + lane];
         } else if (function == VectorUnit.VRCPH || function == VectorUnit.VRSQH) {
             upperInput = source;
             upperInputIsLatched = true;

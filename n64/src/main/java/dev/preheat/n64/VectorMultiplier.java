@@ -10,98 +10,110 @@ import static dev.preheat.n64.VectorRegisters.saturate;
 final class VectorMultiplier {
     private static final int HALF = 0x8000;
 
+    // Where an accumulator's lowest and middle thirds lie in its long.
+    private static final int LOW = 16;
+    private static final int MIDDLE = 32;
+
+    private final VectorRegisters registers;
     private final int[] lanes;
-    private final int[] operand;
-    private final int[] upper;
-    private final int[] lower;
 
     VectorMultiplier(VectorRegisters registers) {
-        lanes = registers.lanes;
-        operand = registers.operand;
-        upper = registers.upper;
-        lower = registers.lower;
+        this.registers = registers;
+        this.lanes = registers.lanes;
     }
 
     /** Signed fractions of 15 bits. A product that does not accumulate is rounded. */
-    void fractions(int vd, int vs, boolean accumulate, boolean unsignedResult) {
-        int kept = accumulate ? -1 : 0;
-        int rounding = accumulate ? 0 : HALF;
+    void fractions(int vd, int vs, int vt, boolean accumulate, boolean unsignedResult) {
+        long[] sums = start(accumulate, (long) HALF << LOW);
         for (int lane = 0; lane < LANES; lane++) {
-            int product = lanes[vs + lane] * operand[lane];
-            int sum = add(lane, kept, product >> 15, ((product << 1) & 0xFFFF) + rounding);
-            lanes[vd + lane] = unsignedResult ? saturateUnsigned(sum) : saturate(sum);
+            sums[lane] += ((long) lanes[vs + lane] * lanes[vt + lane]) << (LOW + 1);
+            lanes[vd + lane] = unsignedResult ? saturateUnsigned(upper(sums[lane])) : saturate(upper(sums[lane]));
         }
     }
 
-    void lowByLow(int vd, int vs, boolean accumulate) {
-        int kept = accumulate ? -1 : 0;
+    void lowByLow(int vd, int vs, int vt, boolean accumulate) {
+        long[] sums = start(accumulate, 0);
         for (int lane = 0; lane < LANES; lane++) {
-            int product = (lanes[vs + lane] & 0xFFFF) * (operand[lane] & 0xFFFF);
-            lanes[vd + lane] = saturateLower(add(lane, kept, 0, product >>> 16), lane);
+            sums[lane] +=
+                    Integer.toUnsignedLong((lanes[vs + lane] & 0xFFFF) * (lanes[vt + lane] & 0xFFFF) & 0xFFFF_0000);
+            lanes[vd + lane] = saturateLower(sums[lane]);
         }
     }
 
-    void highByLow(int vd, int vs, boolean accumulate) {
-        int kept = accumulate ? -1 : 0;
+    void highByLow(int vd, int vs, int vt, boolean accumulate) {
+        long[] sums = start(accumulate, 0);
         for (int lane = 0; lane < LANES; lane++) {
-            int product = lanes[vs + lane] * (operand[lane] & 0xFFFF);
-            lanes[vd + lane] = saturate(add(lane, kept, product >> 16, product & 0xFFFF));
+            sums[lane] += ((long) lanes[vs + lane] * (lanes[vt + lane] & 0xFFFF)) << LOW;
+            lanes[vd + lane] = saturate(upper(sums[lane]));
         }
     }
 
-    void lowByHigh(int vd, int vs, boolean accumulate) {
-        int kept = accumulate ? -1 : 0;
+    void lowByHigh(int vd, int vs, int vt, boolean accumulate) {
+        long[] sums = start(accumulate, 0);
         for (int lane = 0; lane < LANES; lane++) {
-            int product = (lanes[vs + lane] & 0xFFFF) * operand[lane];
-            lanes[vd + lane] = saturateLower(add(lane, kept, product >> 16, product & 0xFFFF), lane);
+            sums[lane] += ((lanes[vs + lane] & 0xFFFFL) * lanes[vt + lane]) << LOW;
+            lanes[vd + lane] = saturateLower(sums[lane]);
         }
     }
 
-    void highByHigh(int vd, int vs, boolean accumulate) {
-        int kept = accumulate ? -1 : 0;
+    void highByHigh(int vd, int vs, int vt, boolean accumulate) {
+        long[] sums = start(accumulate, 0);
         for (int lane = 0; lane < LANES; lane++) {
-            lanes[vd + lane] = saturate(add(lane, kept, lanes[vs + lane] * operand[lane], 0));
+            sums[lane] += ((long) lanes[vs + lane] * lanes[vt + lane]) << MIDDLE;
+            lanes[vd + lane] = saturate(upper(sums[lane]));
         }
     }
 
     /** For MPEG: adds the operand to the accumulators of one sign. */
-    void round(int vd, boolean shifted, boolean negativeOnes) {
+    void round(int vd, int vt, boolean shifted, boolean negativeOnes) {
+        long[] sums = registers.accumulators();
         for (int lane = 0; lane < LANES; lane++) {
-            int addend = (upper[lane] < 0) == negativeOnes ? operand[lane] << (shifted ? 16 : 0) : 0;
-            lanes[vd + lane] = saturate(add(lane, -1, addend >> 16, addend & 0xFFFF));
+            sums[lane] += (sums[lane] < 0) == negativeOnes ? (long) lanes[vt + lane] << (shifted ? MIDDLE : LOW) : 0;
+            lanes[vd + lane] = saturate(upper(sums[lane]));
         }
     }
 
     /** For MPEG: a product that rounds toward zero when its low five bits are dropped. */
-    void quantise(int vd, int vs) {
+    void quantise(int vd, int vs, int vt) {
+        long[] sums = registers.accumulatorsToReplace();
         for (int lane = 0; lane < LANES; lane++) {
-            int product = lanes[vs + lane] * operand[lane];
-            lanes[vd + lane] = saturate(add(lane, 0, product < 0 ? product + 31 : product, 0) >> 1) & ~15;
+            int product = lanes[vs + lane] * lanes[vt + lane];
+            sums[lane] = (long) (product < 0 ? product + 31 : product) << MIDDLE;
+            lanes[vd + lane] = saturate(upper(sums[lane]) >> 1) & ~15;
         }
     }
 
     /** For MPEG: steps a quantised value toward zero if it is even. */
     void makeOdd(int vd) {
+        long[] sums = registers.accumulators();
         for (int lane = 0; lane < LANES; lane++) {
-            if ((upper[lane] & 32) == 0) {
-                upper[lane] -= 32 * Integer.signum(upper[lane] >> 5);
+            if ((upper(sums[lane]) & 32) == 0) {
+                sums[lane] -= (32L * Integer.signum(upper(sums[lane]) >> 5)) << MIDDLE;
             }
-            lanes[vd + lane] = saturate(upper[lane] >> 1) & ~15;
+            lanes[vd + lane] = saturate(upper(sums[lane]) >> 1) & ~15;
         }
     }
 
-    /** Adds to the bits of a lane's accumulator that are in {@code kept}, and returns its upper 32 bits. */
-    private int add(int lane, int kept, int upperPart, int lowerPart) {
-        int low = (lower[lane] & kept) + lowerPart;
-        int high = (upper[lane] & kept) + upperPart + (low >>> 16);
-        lower[lane] = low & 0xFFFF;
-        upper[lane] = high;
-        return high;
+    private long[] start(boolean accumulate, long otherwise) {
+        if (accumulate) {
+            return registers.accumulators();
+        }
+        long[] sums = registers.accumulatorsToReplace();
+        for (int lane = 0; lane < LANES; lane++) {
+            sums[lane] = otherwise;
+        }
+        return sums;
+    }
+
+    /** The high and middle thirds. */
+    private static int upper(long accumulator) {
+        return (int) (accumulator >> MIDDLE);
     }
 
     /** The low half of a 16.16 result, which goes to its limit when the high half does. */
-    private int saturateLower(int high, int lane) {
-        return high == (short) high ? (short) lower[lane] : ~(high >> 31);
+    private static int saturateLower(long accumulator) {
+        int high = upper(accumulator);
+        return high == (short) high ? (int) accumulator >> LOW : ~(high >> 31);
     }
 
     private static int saturateUnsigned(int high) {

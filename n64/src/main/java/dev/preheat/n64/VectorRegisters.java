@@ -8,17 +8,19 @@ final class VectorRegisters implements Registers.Holder {
     static final int LANES = 8;
     static final int BYTES = 16;
 
+    /** A register after the last, for an operand whose lanes were rearranged. */
+    private static final int REARRANGED = 32 * LANES;
+
     /** Each is a 16-bit value, sign-extended. */
-    final int[] lanes = new int[32 * LANES];
+    final int[] lanes = new int[REARRANGED + LANES];
 
-    /** The second operand of the current instruction, after its lanes were chosen. */
-    final int[] operand = new int[LANES];
+    /** Each is in the upper 48 bits, where it wraps around by itself. */
+    private final long[] accumulators = new long[LANES];
 
-    /** Bits 16 to 47 of each accumulator. */
-    final int[] upper = new int[LANES];
+    /** Most instructions set only each accumulator's lowest 16 bits, and those are seldom read, so they wait here. */
+    private final int[] lower = new int[LANES];
 
-    /** Bits 0 to 15 of each accumulator, unsigned. Most instructions touch only these. */
-    final int[] lower = new int[LANES];
+    private boolean lowerIsNewer;
 
     // The flags have a bit for each lane. Programs read them in pairs as VCO and VCC, and the last as VCE.
     int carry;
@@ -27,19 +29,43 @@ final class VectorRegisters implements Registers.Holder {
     int clip;
     int extension;
 
-    /** Fills {@link #operand}. An element of 2 or more repeats one lane of each pair, each half or all eight. */
-    void selectOperand(int register, int element) {
-        int repeated = element < 2 ? 0 : Integer.highestOneBit(element) - 1;
+    /** Returns where the operand is. An element of 2 or more repeats one lane of each pair, each half or all eight. */
+    int selectOperand(int register, int element) {
+        if (element < 2) {
+            return register;
+        }
+        int repeated = Integer.highestOneBit(element) - 1;
         int first = register + (element & repeated);
         for (int lane = 0; lane < LANES; lane++) {
-            operand[lane] = lanes[first + (lane & ~repeated)];
+            lanes[REARRANGED + lane] = lanes[first + (lane & ~repeated)];
         }
+        return REARRANGED;
+    }
+
+    long[] accumulators() {
+        if (lowerIsNewer) {
+            for (int lane = 0; lane < LANES; lane++) {
+                accumulators[lane] = (accumulators[lane] & (-1L << 32)) | Integer.toUnsignedLong(lower[lane] << 16);
+            }
+        }
+        return accumulatorsToReplace();
+    }
+
+    long[] accumulatorsToReplace() {
+        lowerIsNewer = false;
+        return accumulators;
+    }
+
+    /** An instruction that sets one lane's sets all. */
+    void setLower(int lane, int value) {
+        lower[lane] = value;
+        lowerIsNewer = true;
     }
 
     /** Sets a lane of the destination and the lower accumulator alike, as most instructions do. */
     void setResult(int register, int lane, int value) {
         lanes[register + lane] = (short) value;
-        lower[lane] = value & 0xFFFF;
+        setLower(lane, value);
     }
 
     /** Byte {@code index} of a register, counted from the most significant and wrapping around. */
@@ -63,8 +89,7 @@ final class VectorRegisters implements Registers.Holder {
     @Override
     public void carry(Registers registers) {
         registers.carry(lanes);
-        registers.carry(upper);
-        registers.carry(lower);
+        registers.carry(accumulators());
         carry = registers.carry(carry);
         notEqual = registers.carry(notEqual);
         compare = registers.carry(compare);

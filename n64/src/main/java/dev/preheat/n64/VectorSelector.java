@@ -7,20 +7,18 @@ import static dev.preheat.n64.VectorRegisters.bit;
 final class VectorSelector {
     private final VectorRegisters registers;
     private final int[] lanes;
-    private final int[] operand;
 
     VectorSelector(VectorRegisters registers) {
         this.registers = registers;
         this.lanes = registers.lanes;
-        this.operand = registers.operand;
     }
 
     /** The flags that VSUBC left from the low halves break ties, which makes it a 32-bit comparison. */
-    void compare(int function, int vd, int vs) {
+    void compare(int function, int vd, int vs, int vt) {
         int less = 0;
         int differs = 0;
         for (int lane = 0; lane < LANES; lane++) {
-            int difference = lanes[vs + lane] - operand[lane];
+            int difference = lanes[vs + lane] - lanes[vt + lane];
             less |= (difference >>> 31) << lane;
             differs |= ((difference | -difference) >>> 31) << lane;
         }
@@ -33,21 +31,21 @@ final class VectorSelector {
             default -> differs ^ 0xFF;
         };
         registers.clip = 0;
-        merge(vd, vs);
+        merge(vd, vs, vt);
     }
 
-    void merge(int vd, int vs) {
+    void merge(int vd, int vs, int vt) {
         int chosen = registers.compare;
         for (int lane = 0; lane < LANES; lane++) {
             int first = -bit(chosen, lane);
-            registers.setResult(vd, lane, (lanes[vs + lane] & first) | (operand[lane] & ~first));
+            registers.setResult(vd, lane, (lanes[vs + lane] & first) | (lanes[vt + lane] & ~first));
         }
         registers.carry = 0;
         registers.notEqual = 0;
     }
 
     /** Clamps s between -t and t. In two's complement (VCH) it leaves flags for {@link #clipLow}; in ones' (VCR), none. */
-    void clipHigh(int vd, int vs, boolean onesComplement) {
+    void clipHigh(int vd, int vs, int vt, boolean onesComplement) {
         int opposite = 0;
         int undecided = 0;
         int below = 0;
@@ -55,7 +53,7 @@ final class VectorSelector {
         int offByOne = 0;
         for (int lane = 0; lane < LANES; lane++) {
             int s = lanes[vs + lane];
-            int t = operand[lane];
+            int t = lanes[vt + lane];
             int flag = 1 << lane;
             if ((s ^ t) < 0) {
                 int limit = onesComplement ? ~t : -t;
@@ -80,10 +78,10 @@ final class VectorSelector {
     }
 
     /** Finishes a 32-bit clip test on the low halves, in the lanes that the high halves left undecided. */
-    void clipLow(int vd, int vs) {
+    void clipLow(int vd, int vs, int vt) {
         for (int lane = 0; lane < LANES; lane++) {
             int s = lanes[vs + lane] & 0xFFFF;
-            int t = operand[lane] & 0xFFFF;
+            int t = lanes[vt + lane] & 0xFFFF;
             boolean undecided = bit(registers.notEqual, lane) == 0;
             if (bit(registers.carry, lane) != 0) {
                 if (undecided) {

@@ -34,6 +34,51 @@ final class VectorTransfers {
         this.memory = memory;
     }
 
+    /** Whether an instruction moves one, two, four or eight whole lanes if its address is aligned, as nearly all do. */
+    static boolean isOfWholeLanes(int word) {
+        int form = Mips.rd(word);
+        return form >= SHORT && form <= QUAD && element(word) % 2 == 0 && element(word) + (1 << form) <= BYTES;
+    }
+
+    /** The same as {@link #load}, and quicker, for an instruction that {@link #isOfWholeLanes}. */
+    void loadLanes(int word, int base) {
+        int bytes = 1 << Mips.rd(word);
+        int address = address(word, base);
+        int first = Mips.rt(word) * LANES + element(word) / 2;
+        if (bytes == Short.BYTES) {
+            lanes[first] = (short) memory.readHalf(address);
+        } else if (isAligned(address, bytes)) {
+            for (int at = 0; at < bytes; at += Integer.BYTES) {
+                int pair = memory.readAlignedWord(address + at);
+                lanes[first + at / 2] = pair >> 16;
+                lanes[first + at / 2 + 1] = (short) pair;
+            }
+        } else {
+            load(word, base);
+        }
+    }
+
+    void storeLanes(int word, int base) {
+        int bytes = 1 << Mips.rd(word);
+        int address = address(word, base);
+        int first = Mips.rt(word) * LANES + element(word) / 2;
+        if (bytes == Short.BYTES) {
+            memory.writeHalf(address, lanes[first]);
+        } else if (isAligned(address, bytes)) {
+            for (int at = 0; at < bytes; at += Integer.BYTES) {
+                memory.writeAlignedWord(
+                        address + at, (lanes[first + at / 2] << 16) | (lanes[first + at / 2 + 1] & 0xFFFF));
+            }
+        } else {
+            store(word, base);
+        }
+    }
+
+    /** Only a quad stops at a 16-byte boundary. */
+    private static boolean isAligned(int address, int bytes) {
+        return (address & (bytes == BYTES ? BYTES - 1 : Integer.BYTES - 1)) == 0;
+    }
+
     void load(int word, int base) {
         int form = Mips.rd(word);
         int vt = Mips.rt(word) * LANES;

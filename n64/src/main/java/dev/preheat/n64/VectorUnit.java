@@ -4,6 +4,8 @@ import static dev.preheat.n64.VectorRegisters.LANES;
 import static dev.preheat.n64.VectorRegisters.bit;
 import static dev.preheat.n64.VectorRegisters.saturate;
 
+import java.util.stream.IntStream;
+
 /** Decodes the RSP's vector instructions, and does those that add, move and combine bits. */
 final class VectorUnit implements Registers.Holder {
     static final int VMULF = 0x00;
@@ -57,55 +59,68 @@ final class VectorUnit implements Registers.Holder {
 
     // The elements by which VSAR names the accumulator's thirds.
     private static final int HIGH_THIRD = 8;
-    private static final int MIDDLE_THIRD = 9;
+
     private static final int LOW_THIRD = 10;
+
+    private interface Operation {
+        void apply(int vd, int vs, int vt, int word);
+    }
 
     final VectorRegisters registers = new VectorRegisters();
 
     private final int[] lanes = registers.lanes;
-    private final int[] operand = registers.operand;
     private final VectorMultiplier multiplier = new VectorMultiplier(registers);
     private final VectorSelector selector = new VectorSelector(registers);
     private final VectorDivider divider = new VectorDivider(registers);
+    private final Operation[] operations =
+            IntStream.rangeClosed(0, VNULL).mapToObj(this::operation).toArray(Operation[]::new);
 
-    void execute(int word, int[] gpr) {
-        if ((Mips.rs(word) & COMPUTES) == 0) {
-            move(word, gpr);
-            return;
-        }
-        int element = Mips.rs(word) - COMPUTES;
-        int vt = Mips.rt(word) * LANES;
-        int vs = Mips.rd(word) * LANES;
-        int vd = Mips.sa(word) * LANES;
-        int function = Mips.function(word);
-        registers.selectOperand(vt, element);
-        switch (function) {
-            case VMULF, VMULU -> multiplier.fractions(vd, vs, false, function == VMULU);
-            case VMACF, VMACU -> multiplier.fractions(vd, vs, true, function == VMACU);
-            case VMUDL, VMADL -> multiplier.lowByLow(vd, vs, function == VMADL);
-            case VMUDM, VMADM -> multiplier.highByLow(vd, vs, function == VMADM);
-            case VMUDN, VMADN -> multiplier.lowByHigh(vd, vs, function == VMADN);
-            case VMUDH, VMADH -> multiplier.highByHigh(vd, vs, function == VMADH);
-            case VRNDP, VRNDN -> multiplier.round(vd, (Mips.rd(word) & 1) != 0, function == VRNDN);
-            case VMULQ -> multiplier.quantise(vd, vs);
-            case VMACQ -> multiplier.makeOdd(vd);
-            case VADD, VSUB -> addSaturating(vd, vs, function == VADD ? 1 : -1);
-            case VADDC, VSUBC -> addCarrying(vd, vs, function == VADDC ? 1 : -1);
-            case VABS -> applySign(vd, vs);
-            case VSAR -> readAccumulator(vd, element);
-            case VLT, VEQ, VNE, VGE -> selector.compare(function, vd, vs);
-            case VCL -> selector.clipLow(vd, vs);
-            case VCH, VCR -> selector.clipHigh(vd, vs, function == VCR);
-            case VMRG -> selector.merge(vd, vs);
-            case VAND, VNAND, VOR, VNOR, VXOR, VNXOR -> combineBits(function, vd, vs);
-            case VRCP, VRCPL, VRCPH, VMOV, VRSQ, VRSQL, VRSQH ->
-                divider.execute(function, vd, Mips.rd(word) % LANES, lanes[vt + element % LANES]);
-            case VNOP, VNULL -> {}
-            default -> reserved(vd, vs);
-        }
+    static boolean computes(int word) {
+        return (Mips.rs(word) & COMPUTES) != 0;
     }
 
-    private void move(int word, int[] gpr) {
+    /** It is small and its call has many targets, so the JVM puts it in compiled blocks, and leaves the operations out. */
+    void compute(int word) {
+        int vt = registers.selectOperand(Mips.rt(word) * LANES, Mips.rs(word) - COMPUTES);
+        operations[Mips.function(word)].apply(Mips.sa(word) * LANES, Mips.rd(word) * LANES, vt, word);
+    }
+
+    private Operation operation(int function) {
+        return switch (function) {
+            case VMULF -> (vd, vs, vt, _) -> multiplier.fractions(vd, vs, vt, false, false);
+            case VMULU -> (vd, vs, vt, _) -> multiplier.fractions(vd, vs, vt, false, true);
+            case VMACF -> (vd, vs, vt, _) -> multiplier.fractions(vd, vs, vt, true, false);
+            case VMACU -> (vd, vs, vt, _) -> multiplier.fractions(vd, vs, vt, true, true);
+            case VMUDL -> (vd, vs, vt, _) -> multiplier.lowByLow(vd, vs, vt, false);
+            case VMADL -> (vd, vs, vt, _) -> multiplier.lowByLow(vd, vs, vt, true);
+            case VMUDM -> (vd, vs, vt, _) -> multiplier.highByLow(vd, vs, vt, false);
+            case VMADM -> (vd, vs, vt, _) -> multiplier.highByLow(vd, vs, vt, true);
+            case VMUDN -> (vd, vs, vt, _) -> multiplier.lowByHigh(vd, vs, vt, false);
+            case VMADN -> (vd, vs, vt, _) -> multiplier.lowByHigh(vd, vs, vt, true);
+            case VMUDH -> (vd, vs, vt, _) -> multiplier.highByHigh(vd, vs, vt, false);
+            case VMADH -> (vd, vs, vt, _) -> multiplier.highByHigh(vd, vs, vt, true);
+            case VRNDP, VRNDN ->
+                (vd, _, vt, word) -> multiplier.round(vd, vt, (Mips.rd(word) & 1) != 0, function == VRNDN);
+            case VMULQ -> (vd, vs, vt, _) -> multiplier.quantise(vd, vs, vt);
+            case VMACQ -> (vd, _, _, _) -> multiplier.makeOdd(vd);
+            case VADD, VSUB -> (vd, vs, vt, _) -> addSaturating(vd, vs, vt, function == VADD ? 1 : -1);
+            case VADDC, VSUBC -> (vd, vs, vt, _) -> addCarrying(vd, vs, vt, function == VADDC ? 1 : -1);
+            case VABS -> (vd, vs, vt, _) -> applySign(vd, vs, vt);
+            case VSAR -> (vd, _, _, word) -> readAccumulator(vd, Mips.rs(word) - COMPUTES);
+            case VLT, VEQ, VNE, VGE -> (vd, vs, vt, _) -> selector.compare(function, vd, vs, vt);
+            case VCL -> (vd, vs, vt, _) -> selector.clipLow(vd, vs, vt);
+            case VCH, VCR -> (vd, vs, vt, _) -> selector.clipHigh(vd, vs, vt, function == VCR);
+            case VMRG -> (vd, vs, vt, _) -> selector.merge(vd, vs, vt);
+            case VAND, VNAND, VOR, VNOR, VXOR, VNXOR -> (vd, vs, vt, _) -> combineBits(function, vd, vs, vt);
+            case VRCP, VRCPL, VRCPH, VMOV, VRSQ, VRSQL, VRSQH ->
+                (vd, _, vt, word) -> divider.execute(
+                        function, vd, vt, Mips.rd(word) % LANES, lanes[Mips.rt(word) * LANES + Mips.rs(word) % LANES]);
+            case VNOP, VNULL -> (_, _, _, _) -> {};
+            default -> (vd, vs, vt, _) -> reserved(vd, vs, vt);
+        };
+    }
+
+    void move(int word, int[] gpr) {
         int rt = Mips.rt(word);
         int register = Mips.rd(word) * LANES;
         int index = (word >>> 7) & 15;
@@ -147,22 +162,22 @@ final class VectorUnit implements Registers.Holder {
         }
     }
 
-    private void addSaturating(int vd, int vs, int sign) {
+    private void addSaturating(int vd, int vs, int vt, int sign) {
         int carry = registers.carry;
         for (int lane = 0; lane < LANES; lane++) {
-            int sum = lanes[vs + lane] + sign * (operand[lane] + bit(carry, lane));
-            registers.lower[lane] = sum & 0xFFFF;
+            int sum = lanes[vs + lane] + sign * (lanes[vt + lane] + bit(carry, lane));
+            registers.setLower(lane, sum);
             lanes[vd + lane] = saturate(sum);
         }
         registers.carry = 0;
         registers.notEqual = 0;
     }
 
-    private void addCarrying(int vd, int vs, int sign) {
+    private void addCarrying(int vd, int vs, int vt, int sign) {
         int carry = 0;
         int notZero = 0;
         for (int lane = 0; lane < LANES; lane++) {
-            int sum = (lanes[vs + lane] & 0xFFFF) + sign * (operand[lane] & 0xFFFF);
+            int sum = (lanes[vs + lane] & 0xFFFF) + sign * (lanes[vt + lane] & 0xFFFF);
             carry |= bit(sum, 16) << lane;
             notZero |= ((sum | -sum) >>> 31) << lane;
             registers.setResult(vd, lane, sum);
@@ -171,40 +186,37 @@ final class VectorUnit implements Registers.Holder {
         registers.notEqual = sign < 0 ? notZero : 0;
     }
 
-    private void applySign(int vd, int vs) {
+    private void applySign(int vd, int vs, int vt) {
         for (int lane = 0; lane < LANES; lane++) {
-            int product = Integer.signum(lanes[vs + lane]) * operand[lane];
-            registers.lower[lane] = product & 0xFFFF;
+            int product = Integer.signum(lanes[vs + lane]) * lanes[vt + lane];
+            registers.setLower(lane, product);
             lanes[vd + lane] = saturate(product);
         }
     }
 
     private void readAccumulator(int vd, int element) {
+        long[] accumulators = registers.accumulators();
+        boolean exists = element >= HIGH_THIRD && element <= LOW_THIRD;
         for (int lane = 0; lane < LANES; lane++) {
-            lanes[vd + lane] = switch (element) {
-                case HIGH_THIRD -> registers.upper[lane] >> 16;
-                case MIDDLE_THIRD -> (short) registers.upper[lane];
-                case LOW_THIRD -> (short) registers.lower[lane];
-                default -> 0;
-            };
+            lanes[vd + lane] = exists ? (short) (accumulators[lane] >> (Short.SIZE * (1 + LOW_THIRD - element))) : 0;
         }
     }
 
     /** Each odd function is the negation of the even one before it. */
-    private void combineBits(int function, int vd, int vs) {
+    private void combineBits(int function, int vd, int vs, int vt) {
         int negate = -(function & 1);
         int operation = function & ~1;
         for (int lane = 0; lane < LANES; lane++) {
             int s = lanes[vs + lane];
-            int t = operand[lane];
+            int t = lanes[vt + lane];
             registers.setResult(vd, lane, (operation == VAND ? s & t : operation == VOR ? s | t : s ^ t) ^ negate);
         }
     }
 
     /** The undocumented functions all leave a sum in the accumulator and clear their destination. */
-    private void reserved(int vd, int vs) {
+    private void reserved(int vd, int vs, int vt) {
         for (int lane = 0; lane < LANES; lane++) {
-            registers.lower[lane] = (lanes[vs + lane] + operand[lane]) & 0xFFFF;
+            registers.setLower(lane, lanes[vs + lane] + lanes[vt + lane]);
             lanes[vd + lane] = 0;
         }
     }

@@ -11,7 +11,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class RegionsTest {
-    private static final Tracer FORCES_THE_INTERPRETER = new Tracer() {
+    static final Tracer FORCES_THE_INTERPRETER = new Tracer() {
         @Override
         public void beforeInstruction(int address, int instruction) {}
 
