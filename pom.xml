@@ -29,6 +29,7 @@
     <module>engine</module>
     <module>n64</module>
     <module>miner</module>
+    <module>rdp</module>
     <module>demo</module>
     <module>cli</module>
     <module>registry</module>

@@ -25,4 +25,16 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../examples/maze</directory>
+        <targetPath>dev/preheat/demo</targetPath>
+        <includes>
+          <include>maze-a.z64</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

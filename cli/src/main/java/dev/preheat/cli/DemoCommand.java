@@ -1,12 +1,11 @@
 package dev.preheat.cli;
 
 import dev.preheat.demo.Demo;
+import dev.preheat.demo.Maze;
 import dev.preheat.launch.PlayReport;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -20,11 +19,18 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path launcher = Path.of(System.getProperty("preheat.install"), "bin/preheat");
-        List<Demo.Comparison> comparisons = Demo.run(launcher, System.getenv(), Console::warn);
-        options.print(
-                Map.of("comparisons", comparisons),
-                comparisons.stream().map(DemoCommand::table).collect(Collectors.joining("\n")));
+        Demo.Result result = Demo.run(launcher, System.getenv(), Console::warn);
+        String tables = result.comparisons().stream().map(DemoCommand::table).collect(Collectors.joining("\n"));
+        options.print(result, tables + "\n" + table(result.n64()));
         return 0;
+    }
+
+    private static String table(Maze.Comparison maze) {
+        return "\nAn N64 ROM, of which " + maze.mined() + " states were mined"
+                + row("", "alone", "with the hub")
+                + row("states", maze.alone().states(), maze.withHub().states())
+                + row("draws", maze.alone().draws(), maze.withHub().draws())
+                + row("late draws", maze.alone().late(), maze.withHub().late());
     }
 
     private static String table(Demo.Comparison comparison) {

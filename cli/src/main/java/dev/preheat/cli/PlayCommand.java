@@ -1,24 +1,26 @@
 package dev.preheat.cli;
 
 import dev.preheat.n64.InputLog;
-import dev.preheat.n64.Machine;
-import dev.preheat.n64.Playback;
 import dev.preheat.n64.SaveData;
-import dev.preheat.n64.StoredStates;
+import dev.preheat.rdp.play.Play;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
-import dev.preheat.store.Store;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Run an N64 ROM, and keep the states that it draws with.")
+@Command(description = "Play an N64 ROM, with its shaders compiled first, and share the new ones.")
 final class PlayCommand implements Callable<Integer> {
     record State(String combine, String modes, boolean rectangle) {
         static State of(RdpState state) {
@@ -26,8 +28,15 @@ final class PlayCommand implements Callable<Integer> {
         }
     }
 
-    /** With no rasteriser there is no pipeline to wait for, so {@code late} is 0. */
-    record Result(long frames, double fps, long draws, List<State> states, long late) {}
+    record Result(
+            long frames,
+            double fps,
+            long draws,
+            List<State> states,
+            long late,
+            @Nullable String device) {}
+
+    private static final int SECONDS_TO_END = 30;
 
     @Mixin
     private CommonOptions options;
@@ -35,11 +44,11 @@ final class PlayCommand implements Callable<Integer> {
     @Parameters(paramLabel = "ROM", description = "In any byte order, zipped or not.")
     private Path romFile;
 
-    @Option(names = "--headless", description = "Open no window, and run as fast as possible.")
+    @Option(names = "--headless", description = "Open no window, and run as fast as possible. It needs --frames.")
     private boolean headless;
 
-    @Option(names = "--frames", required = true, paramLabel = "N", description = "How many frames to run.")
-    private long frames;
+    @Option(names = "--frames", paramLabel = "N", description = "How many frames to run.")
+    private @Nullable Long frames;
 
     @Option(names = "--input", paramLabel = "FILE", description = "Replay an input log.")
     private @Nullable Path input;
@@ -47,33 +56,102 @@ final class PlayCommand implements Callable<Integer> {
     @Option(names = "--save", paramLabel = "FILE", description = "Start from this save. The file is not changed.")
     private @Nullable Path save;
 
+    @Option(
+            names = "--save-to",
+            paramLabel = "FILE",
+            description =
+                    "Keep the game's saves here, and start from it if it exists. A player's are kept in the home.")
+    private @Nullable Path saveTo;
+
     @Option(names = "--screenshot", paramLabel = "PNG", description = "Write the last frame buffer.")
     private @Nullable Path screenshot;
 
+    @Option(names = "--profile", description = "Print frame times, and where the time went.")
+    private boolean profile;
+
+    @Option(names = "--draw", description = "Draw every frame when headless, as --profile does.")
+    private boolean draw;
+
+    @Option(names = "--no-gpu", description = "When headless, compile and draw nothing. Every draw counts as late.")
+    private boolean noGpu;
+
     @Override
-    public Integer call() throws IOException {
-        if (!headless) {
-            throw options.usageError("This build has no window: add --headless.");
-        }
-        if (frames < 1) {
-            throw options.usageError("--frames must be at least 1.");
-        }
+    public Integer call() throws IOException, InterruptedException {
+        checkUsage();
+        Optional<URI> hub = options.hub();
         N64Rom rom = N64Rom.read(romFile);
-        InputLog log = input == null ? InputLog.EMPTY : InputLog.read(input);
-        Machine machine = new Machine(rom, save == null ? SaveData.BLANK : SaveData.read(save));
-        machine.onDebugText(System.err::print);
-        Playback played = Playback.run(machine, log, frames);
-        try (Store store = Store.open(options.home())) {
-            StoredStates.add(store, StoredStates.titleOf(rom), played.states());
+        Play play = new Play(rom, playOptions(rom), Console::warn);
+        play.machine().onDebugText(System.err::print);
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        // Ctrl-C ends the play as closing its window does, with the save and the new states kept.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            play.stop();
+            ended.completeOnTimeout(false, SECONDS_TO_END, TimeUnit.SECONDS).join();
+        }));
+        try {
+            print(play.run(options.home(), hub));
+            return 0;
+        } finally {
+            ended.complete(true);
         }
+    }
+
+    private void checkUsage() {
+        if (headless && frames == null) {
+            throw options.usageError("--headless needs --frames.");
+        } else if (frames != null && frames < 1) {
+            throw options.usageError("--frames must be at least 1.");
+        } else if (noGpu && (!headless || draw)) {
+            throw options.usageError("--no-gpu needs --headless, and cannot draw.");
+        } else if (save != null && saveTo != null && Files.exists(saveTo)) {
+            throw options.usageError(saveTo + " would be lost. Leave --save out to go on from it.");
+        }
+    }
+
+    private Play.Options playOptions(N64Rom rom) throws IOException {
+        Optional<Path> kept = Optional.ofNullable(saveTo);
+        if (kept.isEmpty() && !headless) {
+            if (save == null && input == null) {
+                kept = Optional.of(Play.saveFile(options.home(), rom));
+            } else {
+                Console.warn("what the game saves will not be kept, unless you add --save-to");
+            }
+        }
+        Optional<Path> start = save == null ? kept.filter(Files::exists) : Optional.of(save);
+        return new Play.Options(
+                mode(),
+                frames == null ? Long.MAX_VALUE : frames,
+                input == null ? Optional.empty() : Optional.of(InputLog.read(input)),
+                start.isPresent() ? SaveData.read(start.get()) : SaveData.BLANK,
+                kept);
+    }
+
+    private Play.Mode mode() {
+        if (!headless) {
+            return Play.Mode.WINDOW;
+        } else if (noGpu) {
+            return Play.Mode.NO_GPU;
+        }
+        return draw || profile ? Play.Mode.DRAWN : screenshot != null ? Play.Mode.LAZY : Play.Mode.UNDRAWN;
+    }
+
+    private void print(Play.Report played) throws IOException {
         if (screenshot != null) {
-            machine.picture().writePng(screenshot);
+            played.lastPicture().writePng(screenshot);
+        }
+        if (profile) {
+            System.err.println(played.profile());
         }
         List<State> states = played.states().stream().map(State::of).toList();
         options.print(
-                new Result(frames, played.fps(), played.draws(), states, 0),
-                "%d frames at %.0f a second: %d draws with %d states."
-                        .formatted(frames, played.fps(), played.draws(), states.size()));
-        return 0;
+                new Result(
+                        played.frames(),
+                        played.fps(),
+                        played.draws(),
+                        states,
+                        played.late(),
+                        played.device().orElse(null)),
+                "%d frames at %.0f a second: %d draws with %d states, %d of the draws late."
+                        .formatted(played.frames(), played.fps(), played.draws(), states.size(), played.late()));
     }
 }

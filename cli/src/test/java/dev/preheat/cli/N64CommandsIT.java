@@ -10,8 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,12 +25,16 @@ class N64CommandsIT {
     @TempDir
     Path folder;
 
+    private final Map<String, String> variables = new HashMap<>();
+
     private Process start(Object... words) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(CHECKOUT.resolve("preheat").toString()));
         Stream.of(words).map(String::valueOf).forEach(command::add);
         command.addAll(List.of("--json", "--home", folder.resolve("home").toString()));
-        return new ProcessBuilder(command).start();
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(variables);
+        return builder.start();
     }
 
     private JsonNode run(Object... words) throws IOException, InterruptedException {
@@ -62,6 +69,28 @@ class N64CommandsIT {
 
         assertThat(played.get("states").findValues("combine")).contains(state.get("combine"));
         assertThat(folder).isDirectoryContaining("glob:**/GLideN64.*.OpenGL.keys");
+    }
+
+    @Test
+    void screenshot_showsWhatTheRdpDrew_orWithoutVulkanStillListsTheStates() throws Exception {
+        Path png = folder.resolve("last frame.png");
+        JsonNode drawn = run("play", MAZE, "--headless", "--frames", 30, "--screenshot", png);
+        assertThat(ImageIO.read(png.toFile()).getRGB(0, 0)).isEqualTo(0xFF08_1042);
+
+        variables.putAll(Map.of("VK_DRIVER_FILES", "/dev/null", "VK_ICD_FILENAMES", "/dev/null"));
+        JsonNode undrawn = run("play", MAZE, "--headless", "--frames", 30, "--screenshot", png);
+        assertThat(ImageIO.read(png.toFile()).getRGB(0, 0)).isEqualTo(0xFF00_0000);
+        assertThat(undrawn.get("states")).isEqualTo(drawn.get("states"));
+        assertThat(undrawn.get("late")).isEqualTo(drawn.get("draws"));
+    }
+
+    @Test
+    void playWithNoDisplay_pointsToHeadless() throws Exception {
+        variables.putAll(
+                Map.of("DISPLAY", "", "WAYLAND_DISPLAY", folder.resolve("none").toString()));
+        Process play = start("play", MAZE);
+        assertThat(play.getErrorStream()).asString(UTF_8).contains("no window can be opened", "--headless");
+        assertThat(play.waitFor()).isOne();
     }
 
     @Test

@@ -159,9 +159,12 @@ class SharingIT {
 
     @Test
     void demo_showsTheSecondPlayerServed() throws Exception {
-        JsonNode comparisons = new Computer(folder, Map.of()).json("demo").get("comparisons");
+        JsonNode demo = new Computer(folder, Map.of()).json("demo");
+        JsonNode comparisons = demo.get("comparisons");
         JsonNode last = comparisons.get(comparisons.size() > 1 ? 1 : 0);
 
+        assertThat(demo.at("/n64/alone/late").asInt()).isPositive();
+        assertThat(demo.at("/n64/withHub/late").asInt(-1)).isZero();
         assertThat(comparisons.at("/0/second/known").asInt()).isEqualTo(1);
         assertThat(List.of(
                         last.at("/first/served").asInt(),

@@ -25,6 +25,8 @@ public final class Demo {
     /** The same program for the player who is first, and for the one who comes next. */
     public record Comparison(String heading, PlayReport first, PlayReport second) {}
 
+    public record Result(List<Comparison> comparisons, Maze.Comparison n64) {}
+
     private final Path launcher;
     private final Path folder;
     private final Map<String, String> environment;
@@ -43,17 +45,17 @@ public final class Demo {
      * @param launcher the installed {@code preheat} command
      * @param narrator is told each step as it begins
      */
-    public static List<Comparison> run(Path launcher, Map<String, String> environment, Consumer<String> narrator)
+    public static Result run(Path launcher, Map<String, String> environment, Consumer<String> narrator)
             throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("preheat-demo");
         try {
-            return new Demo(launcher, folder, environment, narrator).shareCube();
+            return new Demo(launcher, folder, environment, narrator).share();
         } finally {
             Folders.delete(folder);
         }
     }
 
-    private List<Comparison> shareCube() throws IOException, InterruptedException {
+    private Result share() throws IOException, InterruptedException {
         List<String> cube = cubeCommand();
         Checkup checkup = Checkup.perform(new Home(folder), environment);
         if (!checkup.problem().isEmpty()) {
@@ -73,19 +75,23 @@ public final class Demo {
                 narrator.accept("This driver compiles at the first draw, so warming cannot show here");
                 onAmdCompiler(first.home(), toHub).ifPresent(comparisons::add);
             }
+            List<String> onScreen = hasDisplay() ? List.of() : List.of("xvfb-run", "-a");
+            return new Result(comparisons, new Maze(launcher, folder, onScreen, narrator).share(toHub));
         }
-        return comparisons;
+    }
+
+    private boolean hasDisplay() {
+        return !environment.getOrDefault("DISPLAY", "").isEmpty();
     }
 
     private List<String> cubeCommand() throws IOException {
-        boolean hasDisplay = !environment.getOrDefault("DISPLAY", "").isEmpty();
-        for (String program : hasDisplay ? List.of("vkcube") : List.of("vkcube", "xvfb-run", "xauth")) {
+        for (String program : hasDisplay() ? List.of("vkcube") : List.of("vkcube", "xvfb-run", "xauth")) {
             if (Programs.find(program, environment).isEmpty()) {
                 throw new IOException("the demo needs " + program
                         + ". On Debian: sudo apt-get install vulkan-tools mesa-vulkan-drivers xvfb xauth");
             }
         }
-        return hasDisplay ? List.of("vkcube", "--c", "120") : List.of("xvfb-run", "-a", "vkcube", "--c", "10");
+        return hasDisplay() ? List.of("vkcube", "--c", "120") : List.of("xvfb-run", "-a", "vkcube", "--c", "10");
     }
 
     /** RADV can compile for a GPU that is not there, though it cannot draw: a stand-in creates the cube's pipeline. */

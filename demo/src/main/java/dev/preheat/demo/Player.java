@@ -2,6 +2,7 @@ package dev.preheat.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.preheat.launch.PlayReport;
 import dev.preheat.store.Home;
@@ -13,9 +14,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One computer of the demo: a home of its own, and the installed {@code preheat} command to run in it. */
 final class Player {
+    /** Goes before a command, so that no driver cache on disk helps it. */
+    static final List<String> NO_DRIVER_CACHE =
+            List.of("env", "MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0");
+
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Path launcher;
@@ -38,15 +44,24 @@ final class Player {
         Path report = home.resolve("report.json");
         List<String> words =
                 new ArrayList<>(List.of("run", "--title", title.id(), "--report", report.toString(), "--"));
-        words.addAll(List.of("env", "MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0"));
+        words.addAll(NO_DRIVER_CACHE);
         words.addAll(game);
-        command(words);
+        command(List.of(), words);
         return new ObjectMapper().readValue(report.toFile(), PlayReport.class);
     }
 
-    /** Runs a command, and returns its stdout. */
-    String command(List<String> words) throws IOException, InterruptedException {
-        List<String> line = new ArrayList<>(List.of(launcher.toString()));
+    /** Runs a command under the programs of {@code wrapper}, and returns its result. */
+    JsonNode json(List<String> wrapper, List<String> words) throws IOException, InterruptedException {
+        return new ObjectMapper()
+                .readTree(command(
+                        wrapper,
+                        Stream.concat(words.stream(), Stream.of("--json")).toList()));
+    }
+
+    /** Returns its stdout. */
+    private String command(List<String> wrapper, List<String> words) throws IOException, InterruptedException {
+        List<String> line = new ArrayList<>(wrapper);
+        line.add(launcher.toString());
         line.addAll(words);
         Path output = home.resolve("stdout");
         Path errors = home.resolve("stderr");

@@ -23,6 +23,10 @@ public final class DrawnStates implements DrawListener {
         return draws;
     }
 
+    public int stateCount() {
+        return states.size();
+    }
+
     public List<RdpState> states() {
         return List.copyOf(states);
     }

@@ -77,14 +77,15 @@ final class VideoInterface implements Device {
         int width = values[WIDTH] & 0xFFF;
         int shownLines =
                 ((values[VERTICAL_RANGE] & HALF_LINE_MASK) - ((values[VERTICAL_RANGE] >>> 16) & HALF_LINE_MASK)) / 2;
-        // The usual modes show 237 lines of a buffer of 240, or 474 of 480.
+        // The usual modes show 237 lines of a buffer of 240, or 474 of 480. What follows them need not be pixels.
+        int rows = Math.ceilDiv(shownLines * (values[VERTICAL_SCALE] & 0xFFF), SCALE_ONE);
         int height = Math.ceilDiv(shownLines * (values[VERTICAL_SCALE] & 0xFFF) / SCALE_ONE, 8) * 8;
         if (pixelSize < PIXELS_OF_16_BITS || width == 0 || height <= 0) {
             return Optional.empty();
         }
         int origin = values[ORIGIN] & 0xFF_FFFF;
         int[] pixels = new int[width * height];
-        for (int i = 0; i < pixels.length; i++) {
+        for (int i = 0; i < width * Math.min(rows, height); i++) {
             pixels[i] = pixelSize == PIXELS_OF_32_BITS ? bus.dmaReadWord(origin + 4 * i) >>> 8 : widen(origin + 2 * i);
         }
         return Optional.of(new Picture(width, height, pixels));

@@ -1,0 +1,170 @@
+package dev.preheat.rdp;
+
+import dev.preheat.engine.Engine;
+import dev.preheat.engine.Pipeline;
+import dev.preheat.n64.PagedMemory;
+import dev.preheat.n64.RdpSink;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws the RDP's commands into a machine's RDRAM, on the GPU.
+ *
+ * <p>To the guest each draw is done as soon as it is given. In fact draws wait, and then their pixels stay on the
+ * GPU, until something reads or writes a page that they are in. Those that are painted over first are never drawn. The
+ * machine's thread must make all calls.
+ *
+ * {@snippet :
+ * try (Rasteriser rasteriser = new Rasteriser(engine, pipelines, machine.rdram())) {
+ *     machine.onRdpCommand(rasteriser);
+ *     machine.runFrame(Input.NONE);
+ *     machine.picture().writePng(file);
+ * }
+ * }
+ */
+public final class Rasteriser implements RdpSink, AutoCloseable {
+    private static final Field OPCODE = new Field(56, 6);
+    private static final int FIRST_TRIANGLE = 0x08;
+    private static final int LAST_TRIANGLE = 0x0F;
+    private static final int TEXTURE_RECTANGLE = 0x24;
+    private static final int FLIPPED_TEXTURE_RECTANGLE = 0x25;
+
+    private static final int SET_KEY_GREEN_BLUE = 0x2A;
+    private static final int SET_KEY_RED = 0x2B;
+    private static final int SET_CONVERT = 0x2C;
+    private static final int SET_SCISSOR = 0x2D;
+    private static final int SET_PRIMITIVE_DEPTH = 0x2E;
+    private static final int SET_OTHER_MODES = 0x2F;
+    private static final int LOAD_PALETTE = 0x30;
+    private static final int SET_TILE_SIZE = 0x32;
+    private static final int LOAD_BLOCK = 0x33;
+    private static final int LOAD_TILE = 0x34;
+    private static final int SET_TILE = 0x35;
+    private static final int FILL_RECTANGLE = 0x36;
+    private static final int SET_FILL_COLOR = 0x37;
+    private static final int SET_FOG_COLOR = 0x38;
+    private static final int SET_BLEND_COLOR = 0x39;
+    private static final int SET_PRIMITIVE_COLOR = 0x3A;
+    private static final int SET_ENVIRONMENT_COLOR = 0x3B;
+    private static final int SET_COMBINE = 0x3C;
+    private static final int SET_TEXTURE_IMAGE = 0x3D;
+    private static final int SET_DEPTH_IMAGE = 0x3E;
+    private static final int SET_COLOR_IMAGE = 0x3F;
+
+    private final Registers registers = new Registers();
+    private final Primitive primitive = new Primitive();
+    private final TextureMemory textures;
+    private final Canvas canvas;
+    private final StateSource states;
+    private long combine;
+    private long modes;
+    private long scissor;
+    private long primitiveDepth;
+    private Image colorImage = Image.of(0);
+    private int depthAddress;
+    private int draws;
+
+    /** Worked out at the first draw after a part of it has changed. */
+    private Batch.@Nullable Setting setting;
+
+    /** Lets a test draw states as they are, without normalising. */
+    interface StateSource {
+        DrawState of(long combine, long modes);
+    }
+
+    /**
+     * It takes the watcher of {@code rdram}.
+     *
+     * @param engine one whose guest memory is as large as RDRAM, and is used for nothing else
+     */
+    public Rasteriser(Engine engine, RdpPipelines pipelines, PagedMemory rdram) {
+        this(engine, pipelines::toDrawWith, DrawState::of, rdram);
+    }
+
+    Rasteriser(Engine engine, Function<DrawState, Pipeline> pipelines, StateSource states, PagedMemory rdram) {
+        this.states = states;
+        textures = new TextureMemory(rdram);
+        canvas = new Canvas(engine, pipelines, rdram, new Batch(registers, textures));
+    }
+
+    @Override
+    public void command(long[] words, int length) {
+        long word = words[0];
+        int opcode = OPCODE.of(word);
+        switch (opcode) {
+            case TEXTURE_RECTANGLE, FLIPPED_TEXTURE_RECTANGLE, FILL_RECTANGLE -> drawRectangle(opcode, words);
+
+            case SET_KEY_GREEN_BLUE -> registers.setGreenAndBlueKey(word);
+            case SET_KEY_RED -> registers.setRedKey(word);
+            case SET_CONVERT -> registers.setConversion(word);
+            case SET_SCISSOR -> scissor = word;
+            case SET_PRIMITIVE_DEPTH -> primitiveDepth = word;
+            case LOAD_PALETTE -> textures.loadPalette(word);
+            case SET_TILE_SIZE -> textures.setTileSize(word);
+            case LOAD_BLOCK -> textures.loadBlock(word);
+            case LOAD_TILE -> textures.loadTile(word);
+            case SET_TILE -> textures.setTile(word);
+            case SET_TEXTURE_IMAGE -> textures.setSource(word);
+            case SET_FILL_COLOR -> registers.setColor(Registers.FILL_COLOR, word);
+            case SET_FOG_COLOR -> registers.setColor(Registers.FOG_COLOR, word);
+            case SET_BLEND_COLOR -> registers.setColor(Registers.BLEND_COLOR, word);
+            case SET_ENVIRONMENT_COLOR -> registers.setColor(Registers.ENVIRONMENT_COLOR, word);
+            case SET_PRIMITIVE_COLOR -> registers.setPrimitiveColor(word);
+            case SET_OTHER_MODES, SET_COMBINE, SET_DEPTH_IMAGE, SET_COLOR_IMAGE -> changeSetting(opcode, word);
+            default -> {
+                if (opcode >= FIRST_TRIANGLE && opcode <= LAST_TRIANGLE) {
+                    primitive.setTriangle(words);
+                    draw();
+                }
+            }
+        }
+    }
+
+    /** Starts the GPU on the draws so far, so that it works while the machine does. Call it after each frame that is shown. */
+    public void submit() {
+        canvas.submit();
+    }
+
+    /** Leaves all that was drawn in RDRAM. */
+    @Override
+    public void close() {
+        canvas.close();
+    }
+
+    private void changeSetting(int opcode, long word) {
+        switch (opcode) {
+            case SET_OTHER_MODES -> modes = word;
+            case SET_COMBINE -> combine = word;
+            case SET_DEPTH_IMAGE -> depthAddress = Image.ADDRESS.of(word);
+            default -> colorImage = Image.of(word);
+        }
+        setting = null;
+    }
+
+    private Batch.Setting setting() {
+        if (setting == null) {
+            setting = new Batch.Setting(states.of(combine, modes), colorImage, colorImage.depthAt(depthAddress));
+        }
+        return setting;
+    }
+
+    private void drawRectangle(int opcode, long[] words) {
+        primitive.setRectangle(words[0], setting().state().fillsOrCopies());
+        if (opcode != FILL_RECTANGLE) {
+            primitive.setRectangleTexture(words, opcode == FLIPPED_TEXTURE_RECTANGLE);
+        }
+        draw();
+    }
+
+    private void draw() {
+        draws++;
+        if (DrawState.PRIMITIVE_DEPTH.isSet(modes)) {
+            primitive.setFixedDepth(primitiveDepth);
+        }
+        // Copying to a 32-bit image stops the console.
+        boolean possible = !setting().state().copies() || colorImage.size() != Image.BITS_32;
+        if (possible && primitive.clip(scissor)) {
+            canvas.draw(setting(), primitive, draws);
+        }
+    }
+}
