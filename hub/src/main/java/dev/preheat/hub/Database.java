@@ -39,6 +39,8 @@ final class Database implements AutoCloseable {
     }
 
     private static final int READERS = 8;
+    private static final int WRITER_CACHE_KIB = 64 << 10;
+    private static final int CHECKPOINT_PAGES = 8000;
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final String url;
@@ -84,6 +86,11 @@ final class Database implements AutoCloseable {
             config.addDataSourceProperty("jdbc.get_generated_keys", "false");
             // Code that is taken down must not linger in free pages.
             config.addDataSourceProperty("secure_delete", "true");
+            if (size == 1) { // The index by hash is written all over, so its pages are worth keeping, and copying back
+                // seldom.
+                config.addDataSourceProperty("cache_size", Integer.toString(-WRITER_CACHE_KIB));
+                config.setConnectionInitSql("PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
+            }
         }
         return new HikariDataSource(config);
     }
