@@ -30,6 +30,7 @@
     <module>n64</module>
     <module>miner</module>
     <module>rdp</module>
+    <module>rdna</module>
     <module>demo</module>
     <module>cli</module>
     <module>registry</module>

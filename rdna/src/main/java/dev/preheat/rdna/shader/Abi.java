@@ -1,0 +1,41 @@
+package dev.preheat.rdna.shader;
+
+/**
+ * Where a translated shader finds its run-time data. Offsets count bytes of the push constants, which all stages share.
+ *
+ * <pre>
+ *            0            8             16           72          80            92              128
+ * compute    page table   image table   16 user SGPRs            first group   thread counts
+ * graphics   page table   image table   14 vertex    14 pixel
+ * </pre>
+ */
+public final class Abi {
+    public static final int PUSH_BYTES = 128;
+
+    /** The device address of a {@link PageTable}. */
+    public static final int PAGE_TABLE = 0;
+
+    /** The device address of an {@link ImageTable}. */
+    public static final int IMAGE_TABLE = 8;
+
+    public static final int COMPUTE_USER_DATA = 16;
+    public static final int VERTEX_USER_DATA = 16;
+    public static final int PIXEL_USER_DATA = 72;
+
+    /** A graphics stage with more user SGPRs than this takes them from memory. */
+    public static final int GRAPHICS_USER_WORDS = 14;
+
+    /** Three words that are added to the group's id. */
+    public static final int FIRST_GROUP = 80;
+
+    /** Three words, read only with partial groups: a thread runs if its global id is below them. */
+    public static final int THREAD_COUNTS = 92;
+
+    /** The vertex stage's first binding. The other stages start at 0. */
+    public static final int VERTEX_BINDINGS = 16;
+
+    /** Pointers carry guest addresses sign-extended. */
+    public static final long ADDRESS_MASK = (1L << 48) - 1;
+
+    private Abi() {}
+}
