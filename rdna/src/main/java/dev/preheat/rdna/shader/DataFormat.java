@@ -31,6 +31,7 @@ final class DataFormat {
 
     /** A layout has each channel's width in this many bits, x lowest, and then the {@link Numbers}. */
     static final int WIDTH_BITS = 6;
+
     static final int NUMBERS_AT = 4 * WIDTH_BITS;
 
     private static final int SHAPE_BITS = 2;
@@ -38,16 +39,45 @@ final class DataFormat {
 
     /** SPIR-V's image format for each of the guest's that has one. */
     private static final Map<Integer, Integer> STORAGE_FORMATS = Map.ofEntries(
-            Map.entry(1, 15), Map.entry(2, 20), Map.entry(5, 39), Map.entry(6, 29),
-            Map.entry(7, 14), Map.entry(8, 19), Map.entry(11, 38), Map.entry(12, 28), Map.entry(13, 9),
-            Map.entry(14, 13), Map.entry(15, 18), Map.entry(18, 37), Map.entry(19, 27),
-            Map.entry(20, 33), Map.entry(21, 24), Map.entry(22, 3),
-            Map.entry(23, 12), Map.entry(24, 17), Map.entry(27, 36), Map.entry(28, 26), Map.entry(29, 7),
-            Map.entry(36, 8), Map.entry(50, 11), Map.entry(54, 34),
-            Map.entry(56, 4), Map.entry(57, 5), Map.entry(60, 32), Map.entry(61, 23),
-            Map.entry(62, 35), Map.entry(63, 25), Map.entry(64, 6),
-            Map.entry(65, 10), Map.entry(66, 16), Map.entry(69, 31), Map.entry(70, 22), Map.entry(71, 2),
-            Map.entry(75, 30), Map.entry(76, 21), Map.entry(77, 1));
+            Map.entry(1, 15),
+            Map.entry(2, 20),
+            Map.entry(5, 39),
+            Map.entry(6, 29),
+            Map.entry(7, 14),
+            Map.entry(8, 19),
+            Map.entry(11, 38),
+            Map.entry(12, 28),
+            Map.entry(13, 9),
+            Map.entry(14, 13),
+            Map.entry(15, 18),
+            Map.entry(18, 37),
+            Map.entry(19, 27),
+            Map.entry(20, 33),
+            Map.entry(21, 24),
+            Map.entry(22, 3),
+            Map.entry(23, 12),
+            Map.entry(24, 17),
+            Map.entry(27, 36),
+            Map.entry(28, 26),
+            Map.entry(29, 7),
+            Map.entry(36, 8),
+            Map.entry(50, 11),
+            Map.entry(54, 34),
+            Map.entry(56, 4),
+            Map.entry(57, 5),
+            Map.entry(60, 32),
+            Map.entry(61, 23),
+            Map.entry(62, 35),
+            Map.entry(63, 25),
+            Map.entry(64, 6),
+            Map.entry(65, 10),
+            Map.entry(66, 16),
+            Map.entry(69, 31),
+            Map.entry(70, 22),
+            Map.entry(71, 2),
+            Map.entry(75, 30),
+            Map.entry(76, 21),
+            Map.entry(77, 1));
 
     private DataFormat() {}
 
@@ -60,7 +90,9 @@ final class DataFormat {
     static int imageShape(int[] descriptor, boolean needsFormat) {
         int format = descriptor[1] >>> 20 & 0x1FF;
         int numbers = format < LAYOUTS.size() ? LAYOUTS.get(format) >>> NUMBERS_AT : Numbers.FLOAT.code;
-        int kind = numbers == Numbers.UINT.code ? UNSIGNED_SHAPE : numbers == Numbers.SINT.code ? SIGNED_SHAPE : FLOAT_SHAPE;
+        int kind = numbers == Numbers.UINT.code
+                ? UNSIGNED_SHAPE
+                : numbers == Numbers.SINT.code ? SIGNED_SHAPE : FLOAT_SHAPE;
         return kind | (needsFormat ? STORAGE_FORMATS.getOrDefault(format, 0) << SHAPE_BITS : 0);
     }
 

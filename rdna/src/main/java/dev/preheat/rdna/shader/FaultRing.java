@@ -1,10 +1,10 @@
 package dev.preheat.rdna.shader;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
 import java.util.Set;
 
 /**
@@ -23,18 +23,22 @@ public final class FaultRing {
     public static final int BYTES = (1 + RECORDS) * RECORD_BYTES;
 
     public enum Kind {
-        UNMAPPED("an unmapped address"),
-        /** The address is the T#'s, or the instruction's if the T# came from no one place. */
-        IMAGE_MISS("an image that is not in the image table"),
+        UNMAPPED(0, "an unmapped address"),
+        /** The address is the T#'s, or the instruction's offset if the T# came from no one place. */
+        IMAGE_MISS(1, "an image that is not in the image table"),
         /** The address is the buffer's. */
-        SWIZZLED_BUFFER("a swizzled buffer, which is not supported"),
-        /** The address is the instruction's, as for those below. */
-        LAYER("a layer or viewport other than the first, which is not supported"),
-        TRAP("s_trap");
+        SWIZZLED_BUFFER(2, "a swizzled buffer, which is not supported"),
+        /** The address is the instruction's offset in its shader, as for those below. */
+        LAYER(3, "a layer or viewport other than the first, which is not supported"),
+        TRAP(4, "s_trap");
+
+        /** Its place in this list. */
+        final int code;
 
         private final String description;
 
-        Kind(String description) {
+        Kind(int code, String description) {
+            this.code = code;
             this.description = description;
         }
     }

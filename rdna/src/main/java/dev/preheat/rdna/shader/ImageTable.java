@@ -22,7 +22,7 @@ public final class ImageTable {
 
     private ImageTable() {}
 
-    /** @param pairs distinct arrays of {@link #KEY_WORDS} words, in the order of their slots */
+    /** The table of distinct arrays of {@link #KEY_WORDS} words, in the order of their slots */
     public static int[] build(List<int[]> pairs) {
         if (pairs.stream().map(IntBuffer::wrap).distinct().count() != pairs.size()) {
             throw new IllegalArgumentException("a pair is in the image table twice");

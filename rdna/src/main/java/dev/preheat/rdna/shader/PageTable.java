@@ -1,8 +1,8 @@
 package dev.preheat.rdna.shader;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -37,7 +37,7 @@ public final class PageTable {
     private final NavigableMap<Long, Mapping> mappings = new TreeMap<>();
     private final long faultRing;
 
-    /** @param faultRing its device address */
+    /** Takes the device address of the fault ring. */
     public PageTable(long faultRing) {
         this.faultRing = faultRing;
     }
@@ -96,7 +96,8 @@ public final class PageTable {
                 table.putInt(link, end);
                 end += SLOTS * slotBytes;
                 if (end > table.capacity()) {
-                    table = ByteBuffer.wrap(Arrays.copyOf(table.array(), 2 * end)).order(ByteOrder.LITTLE_ENDIAN);
+                    table = ByteBuffer.wrap(Arrays.copyOf(table.array(), 2 * end))
+                            .order(ByteOrder.LITTLE_ENDIAN);
                 }
             }
             return table.getInt(link);

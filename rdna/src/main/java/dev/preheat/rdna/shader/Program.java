@@ -27,13 +27,27 @@ public record Program(
 
     /** The type of view to bind. A cube is an array of its faces. */
     public enum Dimension {
-        LINE,
-        PLANE,
-        VOLUME,
-        LINE_ARRAY,
-        PLANE_ARRAY,
-        MULTISAMPLED,
-        MULTISAMPLED_ARRAY
+        LINE(1, false, false),
+        PLANE(2, false, false),
+        VOLUME(3, false, false),
+        LINE_ARRAY(1, true, false),
+        PLANE_ARRAY(2, true, false),
+        MULTISAMPLED(2, false, true),
+        MULTISAMPLED_ARRAY(2, true, true);
+
+        final int axes;
+        final boolean layered;
+        final boolean multisampled;
+
+        Dimension(int axes, boolean layered, boolean multisampled) {
+            this.axes = axes;
+            this.layered = layered;
+            this.multisampled = multisampled;
+        }
+
+        int coordinates() {
+            return axes + (layered ? 1 : 0);
+        }
     }
 
     public record BufferUse(Source descriptor, boolean reads, boolean writes) {

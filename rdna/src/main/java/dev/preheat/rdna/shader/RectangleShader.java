@@ -1,10 +1,10 @@
 package dev.preheat.rdna.shader;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import dev.preheat.spirv.InvalidShaderException;
 import dev.preheat.spirv.ShaderCompiler;
 import dev.preheat.spirv.ShaderStage;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Vulkan has no rectangle lists. This geometry shader makes each triangle's fourth corner. */
 public final class RectangleShader {
@@ -16,7 +16,7 @@ public final class RectangleShader {
             #version 450
             layout(triangles) in;
             layout(triangle_strip, max_vertices = 4) out;
-            #define EACH(DO) %s
+            #define EACH(DO) LOCATIONS
             #define DECLARE(n) layout(location = n) in vec4 from##n[]; layout(location = n) out vec4 to##n;
             #define COPY(n) to##n = from##n[i];
             #define EXTEND(n) to##n = extend(from##n[a], from##n[b], from##n[c]);
@@ -28,8 +28,8 @@ public final class RectangleShader {
 
             bool isCorner(int i) {
                 vec2 a = gl_in[i].gl_Position.xy;
-                vec2 b = gl_in[(i + 1) %% 3].gl_Position.xy;
-                vec2 c = gl_in[(i + 2) %% 3].gl_Position.xy;
+                vec2 b = gl_in[(i + 1) % 3].gl_Position.xy;
+                vec2 c = gl_in[(i + 2) % 3].gl_Position.xy;
                 return a.x == b.x && a.y == c.y || a.y == b.y && a.x == c.x;
             }
 
@@ -41,8 +41,8 @@ public final class RectangleShader {
 
             void main() {
                 int a = isCorner(1) ? 1 : isCorner(2) ? 2 : 0;
-                int b = (a + 1) %% 3;
-                int c = (a + 2) %% 3;
+                int b = (a + 1) % 3;
+                int c = (a + 2) % 3;
                 pass(a);
                 pass(b);
                 pass(c);
@@ -54,11 +54,12 @@ public final class RectangleShader {
 
     private RectangleShader() {}
 
-    /** @param locations how many {@link Program#inputs} the pixel shader has */
+    /** The shader for a pixel shader with this many {@link Program#inputs}. */
     public static byte[] spirv(int locations) {
-        String each = IntStream.range(0, locations).mapToObj(n -> "DO(" + n + ")").collect(Collectors.joining(" "));
+        String each =
+                IntStream.range(0, locations).mapToObj(n -> "DO(" + n + ")").collect(Collectors.joining(" "));
         try {
-            return ShaderCompiler.compile(ShaderStage.GEOMETRY, SOURCE.formatted(each));
+            return ShaderCompiler.compile(ShaderStage.GEOMETRY, SOURCE.replace("LOCATIONS", each));
         } catch (InvalidShaderException e) {
             throw new IllegalStateException("the rectangle shader does not compile", e);
         }

@@ -1,16 +1,16 @@
 package dev.preheat.rdna.shader;
 
 import dev.preheat.rdna.shader.isa.Action;
+import dev.preheat.rdna.shader.isa.Decoder;
+import dev.preheat.rdna.shader.isa.Instruction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import dev.preheat.rdna.shader.isa.Decoder;
 import java.util.Deque;
-import dev.preheat.rdna.shader.isa.Instruction;
-import java.util.function.IntUnaryOperator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,8 @@ public final class ShaderCode {
                 words[at] = code.applyAsInt(at);
             }
         }
-        return new ShaderCode(words, address, instructions.stream().anyMatch(each -> each.action() == Action.PROGRAM_COUNTER));
+        return new ShaderCode(
+                words, address, instructions.stream().anyMatch(each -> each.action() == Action.PROGRAM_COUNTER));
     }
 
     /** From its start to the end of its last instruction. */
@@ -79,7 +80,9 @@ public final class ShaderCode {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ShaderCode code && Arrays.equals(words, code.words) && (!usesAddress || address == code.address);
+        return other instanceof ShaderCode code
+                && Arrays.equals(words, code.words)
+                && (!usesAddress || address == code.address);
     }
 
     @Override
@@ -105,7 +108,9 @@ public final class ShaderCode {
         found.sort(Comparator.comparingInt(Instruction::at));
         for (int i = 1; i < found.size(); i++) {
             if (found.get(i).at() < found.get(i - 1).end()) {
-                throw new ShaderException("a branch into the middle of an instruction", address + (long) found.get(i).at() * Integer.BYTES);
+                throw new ShaderException(
+                        "a branch into the middle of an instruction",
+                        address + (long) found.get(i).at() * Integer.BYTES);
             }
         }
         return found;

@@ -1,14 +1,14 @@
 package dev.preheat.rdna.shader;
 
-import java.util.Arrays;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * All of the guest's state that a translation depends on. It holds no address, size or stride of a resource.
@@ -86,19 +86,41 @@ public record ShaderKey(
 
     private static int[] fields(Stage stage) {
         return switch (stage) {
-            case Stage.Compute(int wave, int width, int height, int depth, int resources, int scratch, boolean partial) ->
-                new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0};
+            case Stage.Compute(
+                    int wave,
+                    int width,
+                    int height,
+                    int depth,
+                    int resources,
+                    int scratch,
+                    boolean partial) -> new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0};
             case Stage.Vertex(int wave, int user, int control, List<Integer> outputs) ->
-                IntStream.concat(IntStream.of(wave, user, control), outputs.stream().mapToInt(Integer::intValue)).toArray();
-            case Stage.Pixel(int wave, int user, int inputs, int flat, int formats, int unsigned, int signed, int control) ->
-                new int[] {wave, user, inputs, flat, formats, unsigned, signed, control};
+                IntStream.concat(
+                                IntStream.of(wave, user, control),
+                                outputs.stream().mapToInt(Integer::intValue))
+                        .toArray();
+            case Stage.Pixel(
+                    int wave,
+                    int user,
+                    int inputs,
+                    int flat,
+                    int formats,
+                    int unsigned,
+                    int signed,
+                    int control) -> new int[] {wave, user, inputs, flat, formats, unsigned, signed, control};
         };
     }
 
     private static Stage stage(int kind, int[] field) {
         return switch (kind) {
-            case COMPUTE -> new Stage.Compute(field[0], field[1], field[2], field[3], field[4], field[5], field[6] != 0);
-            case VERTEX -> new Stage.Vertex(field[0], field[1], field[2], IntStream.of(field).skip(3).boxed().toList());
+            case COMPUTE ->
+                new Stage.Compute(field[0], field[1], field[2], field[3], field[4], field[5], field[6] != 0);
+            case VERTEX ->
+                new Stage.Vertex(
+                        field[0],
+                        field[1],
+                        field[2],
+                        IntStream.of(field).skip(3).boxed().toList());
             default -> new Stage.Pixel(field[0], field[1], field[2], field[3], field[4], field[5], field[6], field[7]);
         };
     }

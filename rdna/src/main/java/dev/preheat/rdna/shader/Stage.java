@@ -11,11 +11,14 @@ public sealed interface Stage {
     int userRegisters();
 
     /**
+     * A compute shader.
+     *
      * @param resources COMPUTE_PGM_RSRC2
      * @param scratchBytes of one thread: COMPUTE_TMPRING_SIZE's bytes for a wave, over the wave's size
      * @param partialGroups whether {@link Abi#THREAD_COUNTS} cuts the last groups short
      */
-    record Compute(int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups)
+    record Compute(
+            int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups)
             implements Stage {
         private static final int SCRATCH_ENABLED = 1;
         private static final int SHAPING_BITS = 0x00FF_9FBF;
@@ -64,11 +67,15 @@ public sealed interface Stage {
 
         public Vertex {
             outputControl &= CONTROL_BITS;
-            outputs = outputs.stream().map(control -> control & PARAMETER_AND_DEFAULT).toList();
+            outputs = outputs.stream()
+                    .map(control -> control & PARAMETER_AND_DEFAULT)
+                    .toList();
         }
     }
 
     /**
+     * A pixel shader.
+     *
      * @param inputAddresses SPI_PS_INPUT_ADDR
      * @param flatInputs bit n is FLAT_SHADE of SPI_PS_INPUT_CNTL_n
      * @param colourFormats SPI_SHADER_COL_FORMAT

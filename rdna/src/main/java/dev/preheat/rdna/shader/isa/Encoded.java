@@ -1,7 +1,7 @@
 package dev.preheat.rdna.shader.isa;
 
-import java.util.function.IntUnaryOperator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** The words of the instruction that is being decoded. A word is fetched only when the encoding calls for it. */
 final class Encoded {

@@ -70,7 +70,9 @@ public record Instruction(
             case SAVE_EXEC, WRITE_EXEC -> registers.set(Operand.EXEC, Operand.EXEC + written);
             case SWAP -> registers.set(source(0));
             case RELATIVE_DESTINATION ->
-                registers.set(destination, destination < Operand.VGPR ? Math.max(destination, Operand.VCC) : Operand.VGPR + Operand.VGPRS);
+                registers.set(
+                        destination,
+                        destination < Operand.VGPR ? Math.max(destination, Operand.VCC) : Operand.VGPR + Operand.VGPRS);
             default -> {}
         }
     }

@@ -48,6 +48,9 @@ public enum Kind {
         if (letter == 'T') {
             return valueOf(name.substring(name.length() - 3).replace('b', 'u').toUpperCase(Locale.ROOT));
         }
-        return Stream.of(values()).filter(kind -> kind.letter == letter).findFirst().orElseThrow();
+        return Stream.of(values())
+                .filter(kind -> kind.letter == letter)
+                .findFirst()
+                .orElseThrow();
     }
 }

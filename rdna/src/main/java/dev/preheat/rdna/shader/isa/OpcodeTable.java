@@ -1,30 +1,33 @@
 package dev.preheat.rdna.shader.isa;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.MatchResult;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** The instruction set, read from {@code opcodes.txt}. */
 public final class OpcodeTable {
-    private static final int MOST_OPCODES = 1024;
+
     private static final int FORMULAS = 3;
     private static final int EXEC_COMPARE_DISTANCE = 16;
     private static final Pattern SECTION = Pattern.compile("\\[(\\w+) (\\w+)]");
     private static final Pattern ROW = Pattern.compile("(\\S+) +(\\S+) +(\\S+):(\\S*) +(?:@(\\w+))?(.*)");
     private static final OpcodeTable TABLE = new OpcodeTable();
 
-    private final @Nullable Opcode[][] opcodes = new Opcode[Family.values().length][MOST_OPCODES];
+    private final Map<Family, Map<Integer, Opcode>> opcodes = new EnumMap<>(Family.class);
     private final List<String> definitions = new ArrayList<>();
 
     private OpcodeTable() {
@@ -41,11 +44,13 @@ public final class OpcodeTable {
     }
 
     public static @Nullable Opcode find(Family family, int number) {
-        return TABLE.opcodes[family.ordinal()][number];
+        return TABLE.opcodes.getOrDefault(family, Map.of()).get(number);
     }
 
     public static List<Opcode> all() {
-        return Stream.of(TABLE.opcodes).flatMap(Stream::of).filter(Objects::nonNull).toList();
+        return TABLE.opcodes.values().stream()
+                .flatMap(family -> family.values().stream())
+                .toList();
     }
 
     /** The functions that formulas share, each as {@code name(parameters) = formula}. */
@@ -55,28 +60,39 @@ public final class OpcodeTable {
 
     private void addRow(Family family, String prefix, String line) {
         MatchResult row = ROW.matcher(line).results().findFirst().orElseThrow();
-        int[] numbers = Stream.of(row.group(1).split(",", -1)).flatMapToInt(OpcodeTable::range).toArray();
+        int[] numbers = Stream.of(row.group(1).split(",", -1))
+                .flatMapToInt(OpcodeTable::range)
+                .toArray();
         List<String> names = expand(prefix + row.group(2));
         if (names.size() != numbers.length) {
             throw new IllegalStateException("numbers and names differ in count: " + line);
         }
-        Action action = row.group(5) == null ? Action.COMPUTE : Action.valueOf(row.group(5).toUpperCase(Locale.ROOT));
-        List<String> formulas = Stream.of((row.group(6) + ";;").split(";", -1)).limit(FORMULAS).map(String::strip).toList();
+        Action action = row.group(5) == null
+                ? Action.COMPUTE
+                : Action.valueOf(row.group(5).toUpperCase(Locale.ROOT));
+        List<String> formulas = Stream.of((row.group(6) + ";;").split(";", -1))
+                .limit(FORMULAS)
+                .map(String::strip)
+                .toList();
         for (int i = 0; i < numbers.length; i++) {
             String name = names.get(i);
             Kind result = Kind.of(row.group(3).charAt(0), name);
             boolean carries = row.group(3).length() > 1;
-            List<Kind> sources = row.group(4).chars().mapToObj(letter -> Kind.of((char) letter, name)).toList();
+            List<Kind> sources = row.group(4)
+                    .chars()
+                    .mapToObj(letter -> Kind.of((char) letter, name))
+                    .toList();
             add(new Opcode(family, numbers[i], name, action, result, carries, sources, formulas));
             if (result == Kind.MASK) {
                 String toExec = name.replace("v_cmp_", "v_cmpx_");
-                add(new Opcode(family, numbers[i] + EXEC_COMPARE_DISTANCE, toExec, action, result, false, sources, formulas));
+                add(new Opcode(
+                        family, numbers[i] + EXEC_COMPARE_DISTANCE, toExec, action, result, false, sources, formulas));
             }
         }
     }
 
     private void add(Opcode opcode) {
-        opcodes[opcode.family().ordinal()][opcode.number()] = opcode;
+        opcodes.computeIfAbsent(opcode.family(), _ -> new HashMap<>()).put(opcode.number(), opcode);
     }
 
     private static IntStream range(String text) {
@@ -100,7 +116,10 @@ public final class OpcodeTable {
 
     private static List<String> lines() {
         try (InputStream table = requireNonNull(OpcodeTable.class.getResourceAsStream("opcodes.txt"))) {
-            return new String(table.readAllBytes(), UTF_8).lines().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();
+            return new String(table.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

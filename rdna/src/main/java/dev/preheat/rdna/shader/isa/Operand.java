@@ -8,6 +8,7 @@ public final class Operand {
     public static final int M0 = 124;
     /** Reads as zero, and drops what is written. */
     public static final int NULL = 125;
+
     public static final int EXEC = 126;
     public static final int SCALARS = 128;
     public static final int VCC_IS_ZERO = 251;
@@ -43,10 +44,11 @@ public final class Operand {
             return OptionalLong.empty();
         }
         double value = FLOATS[code - FIRST_FLOAT];
-        return OptionalLong.of(switch (kind) {
-            case F16, F16_PAIR -> Short.toUnsignedLong(Float.floatToFloat16((float) value));
-            case F64, U64, I64 -> Double.doubleToRawLongBits(value);
-            default -> Float.floatToRawIntBits((float) value);
-        });
+        return OptionalLong.of(
+                switch (kind) {
+                    case F16, F16_PAIR, U16, I16 -> Short.toUnsignedLong(Float.floatToFloat16((float) value));
+                    case F64, U64, I64 -> Double.doubleToRawLongBits(value);
+                    default -> Float.floatToRawIntBits((float) value);
+                });
     }
 }

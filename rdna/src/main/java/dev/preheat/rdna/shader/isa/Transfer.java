@@ -1,7 +1,7 @@
 package dev.preheat.rdna.shader.isa;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  * @param high whether that is the upper half
  */
 public record Transfer(int bytes, boolean signed, int channels, int pieces, boolean halves, boolean high) {
-    private static final Pattern SIZE = Pattern.compile("_(?:dword(?:x(\\d+))?|([su]?)(byte|short)|([biu])(\\d+)|(x|xy|xyz|xyzw))(?:_|$)");
+    private static final Pattern SIZE =
+            Pattern.compile("_(?:dword(?:x(\\d+))?|([su]?)(byte|short)|([biu])(\\d+)|(x|xy|xyz|xyzw))(?:_|$)");
     private static final Map<String, Transfer> BY_NAME = new ConcurrentHashMap<>();
 
     public static Transfer of(Opcode opcode) {

@@ -16,11 +16,12 @@ final class VectorDecoder {
     /** VOP1, VOP2 and VOPC. */
     static @Nullable Opcode compact(Encoded words) {
         int selector = words.get(Field.VOP2_OPCODE);
-        int number = switch (selector) {
-            case VOPC -> words.get(Field.VOPC_OPCODE);
-            case VOP1 -> FIRST_VOP1 + words.get(Field.VOP1_OPCODE);
-            default -> FIRST_VOP2 + selector;
-        };
+        int number =
+                switch (selector) {
+                    case VOPC -> words.get(Field.VOPC_OPCODE);
+                    case VOP1 -> FIRST_VOP1 + words.get(Field.VOP1_OPCODE);
+                    default -> FIRST_VOP2 + selector;
+                };
         Opcode opcode = number < FIRST_INTERPOLATION ? OpcodeTable.find(Family.VECTOR, number) : null;
         if (opcode == null) {
             return null;
@@ -66,8 +67,14 @@ final class VectorDecoder {
             words.literal = words.get(Field.VOP3_SOURCE_0);
             words.sources = List.of(words.get(Field.VOP3_SOURCE_1));
         }
-        words.modifiers = new Modifiers(Modifiers.Form.PLAIN, carries ? 0 : words.get(Field.VOP3_ABSOLUTE), words.get(Field.VOP3_NEGATE),
-                carries ? 0 : words.get(Field.VOP3_SELECT), 0, words.get(Field.VOP3_SCALE), words.has(Field.VOP3_CLAMP));
+        words.modifiers = new Modifiers(
+                Modifiers.Form.PLAIN,
+                carries ? 0 : words.get(Field.VOP3_ABSOLUTE),
+                words.get(Field.VOP3_NEGATE),
+                carries ? 0 : words.get(Field.VOP3_SELECT),
+                0,
+                words.get(Field.VOP3_SCALE),
+                words.has(Field.VOP3_CLAMP));
         return opcode;
     }
 
@@ -81,8 +88,14 @@ final class VectorDecoder {
         words.writes(words.vector(Field.VOP3_DESTINATION), 1);
         readThree(words, opcode);
         int selectHigh = words.get(Field.VOP3P_SELECT_HIGH) | words.get(Field.VOP3P_SELECT_HIGH_2) << 2;
-        words.modifiers = new Modifiers(Modifiers.Form.PLAIN, words.get(Field.VOP3_ABSOLUTE), words.get(Field.VOP3_NEGATE),
-                words.get(Field.VOP3P_SELECT), selectHigh, 0, words.has(Field.VOP3_CLAMP));
+        words.modifiers = new Modifiers(
+                Modifiers.Form.PLAIN,
+                words.get(Field.VOP3_ABSOLUTE),
+                words.get(Field.VOP3_NEGATE),
+                words.get(Field.VOP3P_SELECT),
+                selectHigh,
+                0,
+                words.has(Field.VOP3_CLAMP));
         return opcode;
     }
 
@@ -95,31 +108,43 @@ final class VectorDecoder {
     }
 
     private static void readThree(Encoded words, Opcode opcode) {
-        words.reads(opcode, words.get(Field.VOP3_SOURCE_0), words.get(Field.VOP3_SOURCE_1), words.get(Field.VOP3_SOURCE_2));
+        words.reads(
+                opcode, words.get(Field.VOP3_SOURCE_0), words.get(Field.VOP3_SOURCE_1), words.get(Field.VOP3_SOURCE_2));
     }
 
     private static void results(Encoded words, Opcode opcode, int destination, int mask) {
         boolean scalar = opcode.action() == Action.READ_FIRST_LANE || opcode.action() == Action.READ_LANE;
-        words.writes(scalar ? destination : Operand.VGPR + destination, opcode.result().registers());
+        words.writes(
+                scalar ? destination : Operand.VGPR + destination,
+                opcode.result().registers());
         if (opcode.carries() || opcode.result() == Kind.MASK) {
             words.mask = opcode.name().startsWith("v_cmpx") ? Operand.EXEC : mask;
         }
     }
 
     private static Modifiers parts(Encoded words, boolean compares) {
-        return new Modifiers(Modifiers.Form.SDWA,
+        return new Modifiers(
+                Modifiers.Form.SDWA,
                 words.get(Field.SDWA_ABSOLUTE_0) | words.get(Field.SDWA_ABSOLUTE_1) << 1,
                 words.get(Field.SDWA_NEGATE_0) | words.get(Field.SDWA_NEGATE_1) << 1,
-                0, 0, compares ? 0 : words.get(Field.SDWA_SCALE), !compares && words.has(Field.SDWA_CLAMP));
+                0,
+                0,
+                compares ? 0 : words.get(Field.SDWA_SCALE),
+                !compares && words.has(Field.SDWA_CLAMP));
     }
 
     private static Modifiers otherLanes(Encoded words, int code) {
         if (code != Operand.DPP) {
-            return new Modifiers(code == Operand.DPP8 ? Modifiers.Form.DPP8 : Modifiers.Form.DPP8_FETCHING, 0, 0, 0, 0, 0, false);
+            return new Modifiers(
+                    code == Operand.DPP8 ? Modifiers.Form.DPP8 : Modifiers.Form.DPP8_FETCHING, 0, 0, 0, 0, 0, false);
         }
-        return new Modifiers(Modifiers.Form.DPP,
+        return new Modifiers(
+                Modifiers.Form.DPP,
                 words.get(Field.DPP_ABSOLUTE_0) | words.get(Field.DPP_ABSOLUTE_1) << 1,
                 words.get(Field.DPP_NEGATE_0) | words.get(Field.DPP_NEGATE_1) << 1,
-                0, 0, 0, false);
+                0,
+                0,
+                0,
+                false);
     }
 }

@@ -1,0 +1,228 @@
+package dev.preheat.rdna.shader;
+
+import dev.preheat.rdna.shader.ir.Graph;
+import dev.preheat.rdna.shader.ir.Node;
+import dev.preheat.rdna.shader.ir.Op;
+import dev.preheat.rdna.shader.ir.Picture;
+import dev.preheat.rdna.shader.ir.Type;
+import dev.preheat.rdna.shader.isa.Action;
+import dev.preheat.rdna.shader.isa.Field;
+import dev.preheat.rdna.shader.isa.Instruction;
+import dev.preheat.rdna.shader.isa.Operand;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Gives each image a binding: its own if the CPU can find its descriptor, and otherwise a slot that the GPU looks up. */
+final class ImageBindings {
+    private static final int IMAGE_WORDS = 8;
+    private static final int SAMPLER_WORDS = 4;
+
+    /** A binding, and the element of it if it is an array. */
+    record Bound(Picture picture, Node slot) {}
+
+    /** The sampler is empty if there is none. */
+    private record Image(
+            Program.Dimension dimension, List<Expression> image, List<Expression> sampler, boolean storage) {}
+
+    private record Table(
+            Picture picture,
+            Program.Dimension dimension,
+            Optional<Program.Column> images,
+            Optional<Program.Column> samplers) {}
+
+    private final Translation translation;
+    private final Graph graph;
+    private final Descriptors descriptors;
+    private final Map<Image, Picture> images = new LinkedHashMap<>();
+    private final Map<Image, List<Integer>> fetches = new HashMap<>();
+    private final Map<Integer, Table> tables = new LinkedHashMap<>();
+
+    ImageBindings(Translation translation) {
+        this.translation = translation;
+        graph = translation.graph;
+        descriptors = translation.descriptors;
+    }
+
+    Bound bind(Instruction instruction, Program.Dimension dimension) {
+        List<Node> image = words(instruction.get(Field.RESOURCE), IMAGE_WORDS);
+        List<Node> sampler =
+                words(instruction.get(Field.IMAGE_SAMPLER), instruction.action() == Action.SAMPLE ? SAMPLER_WORDS : 0);
+        boolean writes = instruction.action() == Action.STORE || instruction.action() == Action.ATOMIC;
+        Optional<List<Expression>> traced = descriptors.trace(
+                Stream.concat(image.stream(), sampler.stream()).toList());
+        if (traced.isEmpty()) {
+            if (writes) {
+                throw translation.refusal("on an image that is picked at run time");
+            }
+            return lookUp(instruction, dimension, image, sampler);
+        }
+        List<Expression> imageWords = traced.get().subList(0, IMAGE_WORDS);
+        Image sampled = new Image(
+                dimension,
+                imageWords,
+                traced.get().subList(IMAGE_WORDS, traced.get().size()),
+                false);
+        Image stored = new Image(dimension, imageWords, List.of(), true);
+        boolean loads = instruction.action() == Action.LOAD;
+        // A load must see the shader's own stores, and so must go through the same storage image.
+        boolean storage =
+                writes || (loads && (images.containsKey(stored) || translation.guesses.loadsStorage(instruction.at())));
+        if (writes) {
+            fetches.getOrDefault(sampled, List.of()).forEach(translation.guesses::storesWhatIsLoaded);
+        } else if (loads && !storage) {
+            fetches.computeIfAbsent(sampled, _ -> new ArrayList<>()).add(instruction.at());
+        }
+        int shape = translation.key.imageShape(images.size());
+        Picture picture =
+                images.computeIfAbsent(storage ? stored : sampled, _ -> picture(dimension, shape, storage, 0));
+        if (instruction.action() != Action.STORE) {
+            picture.markRead();
+        }
+        requireRoom();
+        return new Bound(picture, graph.word(0));
+    }
+
+    /** Numbers the bindings. Call it before {@link #tables}. */
+    List<Program.ImageUse> images() {
+        List<Program.ImageUse> uses = new ArrayList<>();
+        images.forEach((image, picture) -> {
+            int binding = firstBinding() + uses.size();
+            picture.bind(binding);
+            Optional<Source> sampler =
+                    Optional.of(image.sampler).filter(words -> !words.isEmpty()).map(Expression::source);
+            uses.add(new Program.ImageUse(
+                    binding,
+                    image.dimension,
+                    Expression.source(image.image),
+                    sampler,
+                    picture.isRead(),
+                    image.storage));
+        });
+        if (!tables.isEmpty() && !translation.key.imageShapes().isEmpty()) {
+            translation.guesses.countedImages(images.size());
+        }
+        return List.copyOf(uses);
+    }
+
+    List<Program.TableUse> tables() {
+        List<Program.TableUse> uses = new ArrayList<>();
+        for (Table table : tables.values()) {
+            int binding = firstBinding() + images.size() + uses.size();
+            table.picture.bind(binding);
+            uses.add(new Program.TableUse(binding, table.dimension, table.images, table.samplers));
+        }
+        return List.copyOf(uses);
+    }
+
+    private int firstBinding() {
+        return translation.stage instanceof Stage.Vertex ? Abi.VERTEX_BINDINGS : 0;
+    }
+
+    private void requireRoom() {
+        if (translation.stage instanceof Stage.Pixel && images.size() + tables.size() > Abi.VERTEX_BINDINGS) {
+            throw translation.refusal("after " + Abi.VERTEX_BINDINGS + " other images");
+        }
+    }
+
+    private List<Node> words(int quad, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> translation.registers.scalar(SAMPLER_WORDS * quad + i))
+                .toList();
+    }
+
+    private Picture picture(Program.Dimension dimension, int shape, boolean storage, int slots) {
+        int kind = DataFormat.numberKind(shape);
+        return new Picture(new Picture.Shape(
+                dimension.axes - 1,
+                dimension.layered,
+                dimension.multisampled,
+                kind == DataFormat.FLOAT_SHAPE ? Type.F32 : Type.U32,
+                kind == DataFormat.SIGNED_SHAPE,
+                storage,
+                DataFormat.storageFormat(shape),
+                slots,
+                slots > 0 && translation.host.indexesImages()));
+    }
+
+    private Bound lookUp(Instruction instruction, Program.Dimension dimension, List<Node> image, List<Node> sampler) {
+        Optional<Descriptors.Origin> imageOrigin = descriptors.origin(image);
+        Optional<Descriptors.Origin> samplerOrigin = descriptors.origin(sampler);
+        if (!sampler.isEmpty() && samplerOrigin.isEmpty()) {
+            throw translation.refusal("with an image that is picked at run time, and a sampler that is not in memory");
+        }
+        int shape = translation.key.imageShape(translation.guesses.imageCount() + tables.size());
+        Table table = tables.computeIfAbsent(
+                instruction.at(),
+                _ -> new Table(
+                        picture(dimension, shape, false, translation.host.tableSlots()),
+                        dimension,
+                        imageOrigin.flatMap(origin -> descriptors.column(graph, origin)),
+                        samplerOrigin.flatMap(origin -> descriptors.column(graph, origin))));
+        requireRoom();
+        List<Node> key = new ArrayList<>(asInMemory(image, imageOrigin));
+        key.addAll(
+                sampler.isEmpty()
+                        ? Collections.nCopies(SAMPLER_WORDS, graph.word(0))
+                        : asInMemory(sampler, samplerOrigin));
+
+        Node hash = tableWord(graph.word(1));
+        for (Node word : key) {
+            hash = graph.apply(Op.MULTIPLY, graph.apply(Op.XOR, hash, word), ImageTable.MULTIPLIER);
+            hash = graph.apply(Op.XOR, hash, graph.apply(Op.SHIFT_RIGHT, hash, ImageTable.HALF));
+        }
+        Node found =
+                graph.apply(Op.MAX, probe(hash, key), probe(graph.apply(Op.SHIFT_RIGHT, hash, ImageTable.HALF), key));
+        Node missed = graph.and(
+                graph.apply(Op.EQUAL, found, 0), translation.wave.any(translation.registers.mask(Operand.EXEC)));
+        translation.report(
+                missed,
+                FaultRing.Kind.IMAGE_MISS,
+                imageOrigin.map(origin -> origin.address(graph)).orElseGet(translation::here));
+        return new Bound(
+                table.picture,
+                graph.apply(Op.MIN, graph.apply(Op.SUBTRACT, found, 1), translation.host.tableSlots() - 1));
+    }
+
+    /** The CPU fills the table from memory, so what a shader has patched in a descriptor is read again. */
+    private List<Node> asInMemory(List<Node> words, Optional<Descriptors.Origin> origin) {
+        if (origin.isEmpty() || words.stream().allMatch(descriptors::isAsLoaded)) {
+            return words;
+        }
+        Mover mover = new Mover(
+                translation,
+                new GuestAddresses(translation).pointer(origin.get().address(graph)),
+                graph.truth(true),
+                false);
+        return IntStream.range(0, words.size())
+                .mapToObj(i -> mover.loadScalar(i * Integer.BYTES))
+                .toList();
+    }
+
+    /** The slot plus one if this entry has the key, and otherwise 0. */
+    private Node probe(Node hash, List<Node> key) {
+        Node entry = graph.apply(Op.MULTIPLY, graph.and(hash, tableWord(graph.word(0))), ImageTable.ENTRY_WORDS);
+        Node same = graph.truth(true);
+        for (int i = 0; i < key.size(); i++) {
+            same = graph.and(
+                    same,
+                    graph.apply(
+                            Op.EQUAL, key.get(i), tableWord(graph.apply(Op.ADD, entry, ImageTable.HEADER_WORDS + i))));
+        }
+        return graph.select(
+                same, tableWord(graph.apply(Op.ADD, entry, ImageTable.HEADER_WORDS + key.size())), graph.word(0));
+    }
+
+    private Node tableWord(Node index) {
+        return graph.loadConstant(
+                Type.U32,
+                graph.truth(true),
+                graph.offset(graph.pushedAddress(Abi.IMAGE_TABLE), graph.apply(Op.SHIFT_LEFT, index, 2)));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.preheat.rdna.shader;
+
+import dev.preheat.rdna.shader.ir.Graph;
+import dev.preheat.rdna.shader.ir.Node;
+import dev.preheat.rdna.shader.ir.Op;
+import dev.preheat.rdna.shader.ir.Port;
+import dev.preheat.rdna.shader.ir.Type;
+import dev.preheat.rdna.shader.isa.Action;
+import dev.preheat.rdna.shader.isa.Instruction;
+import dev.preheat.rdna.shader.isa.Modifiers;
+import dev.preheat.rdna.shader.isa.Operand;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns the guest's two-step interpolation into the host's inputs. The barycentric VGPRs hold placeholders, and the one that
+ * reaches an instruction tells how its attribute is to be interpolated. Each such pair is one location.
+ */
+final class Interpolation {
+    private static final int FIRST_VERTEX = 2;
+    private static final int MOST_STEPS = 256;
+    private static final List<Integer> FLAT = List.of(Port.FLAT);
+
+    /** SPIR-V's decorations for an input. */
+    private record Mode(List<Integer> decorations) {}
+
+    private record Input(int attribute, List<Integer> decorations) {}
+
+    private final Translation translation;
+    private final Graph graph;
+    private final Map<Input, Integer> locations = new LinkedHashMap<>();
+    private final List<Node> placeholders = new ArrayList<>();
+
+    Interpolation(Translation translation) {
+        this.translation = translation;
+        graph = translation.graph;
+    }
+
+    /** What a barycentric VGPR starts with. */
+    Node weight(List<Integer> decorations) {
+        Node placeholder = graph.placeholder(Type.U32, new Mode(decorations));
+        placeholders.add(placeholder);
+        return placeholder;
+    }
+
+    /** Whether the finished graph computes with the weights themselves, which the host does not give. */
+    boolean usesWeights() {
+        return placeholders.stream().anyMatch(Node::isLive);
+    }
+
+    List<Integer> attributes() {
+        return locations.keySet().stream().map(Input::attribute).toList();
+    }
+
+    void lift(Instruction instruction) {
+        if (!(translation.stage instanceof Stage.Pixel pixel)) {
+            throw translation.refusal("outside a pixel shader");
+        }
+        Modifiers modifiers = instruction.modifiers();
+        if (modifiers.clamp() || modifiers.scale() != 0 || modifiers.negate() != 0 || modifiers.absolute() != 0) {
+            throw translation.refusal("with modifiers");
+        }
+        translation.inActiveSlices(slice -> translation.registers.setVector(
+                instruction.destination(),
+                slice,
+                slice > 0 || instruction.action() == Action.INTERPOLATE_FIRST
+                        ? graph.word(0)
+                        : input(instruction, pixel)));
+    }
+
+    private Node input(Instruction instruction, Stage.Pixel pixel) {
+        int attribute = instruction.literal() & 0x3F;
+        int channel = instruction.literal() >>> 6 & 3;
+        boolean moves = instruction.action() == Action.FLAT_INPUT;
+        if (moves && instruction.source(0) % Operand.VGPR != FIRST_VERTEX) {
+            throw translation.refusal("of another vertex than the first");
+        }
+        List<Integer> decorations = moves || (pixel.flatInputs() >>> attribute & 1) != 0
+                ? FLAT
+                : mode(translation.word(instruction.source(0), 0));
+        int location = locations.computeIfAbsent(new Input(attribute, decorations), _ -> locations.size());
+        return graph.bitcast(
+                Type.U32, graph.input(Port.located(false, Type.F32, false, location, decorations), channel));
+    }
+
+    /** The weight may have been moved under a mask, or around a loop. */
+    private List<Integer> mode(Node weight) {
+        Deque<Node> work = new ArrayDeque<>(List.of(weight));
+        for (int steps = 0; steps < MOST_STEPS && !work.isEmpty(); steps++) {
+            Node node = work.pop();
+            if (node.detail() instanceof Mode mode) {
+                return mode.decorations;
+            }
+            if (node.op() == Op.SELECT || node.op() == Op.PHI) {
+                node.arguments().reversed().forEach(work::push);
+            }
+        }
+        throw translation.refusal("with weights that the shader has computed");
+    }
+}

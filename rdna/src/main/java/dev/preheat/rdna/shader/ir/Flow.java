@@ -1,0 +1,171 @@
+package dev.preheat.rdna.shader.ir;
+
+import static java.util.Objects.requireNonNull;
+
+/** Builds a graph's branches and loops. They nest, as SPIR-V requires, and inside an arm its condition is a constant. */
+public final class Flow {
+    private static final int DEEPEST_FACT = 4;
+
+    private final Graph graph;
+    private boolean reachable = true;
+
+    public Flow(Graph graph) {
+        this.graph = graph;
+    }
+
+    /** False after a return or a break. Nothing may be built until the construct around it is closed. */
+    public boolean isReachable() {
+        return reachable;
+    }
+
+    public void returnHere() {
+        reachable = false;
+    }
+
+    /** Starts the arm for a true condition. */
+    public Branch branch(Node condition) {
+        return new Branch(condition);
+    }
+
+    /** Starts a loop's body. */
+    public Loop loop() {
+        return new Loop();
+    }
+
+    /** A phi in the block that a construct has just closed into, with one value for each way there. */
+    public Node phi(Node[] values, boolean uniform) {
+        Node phi = graph.create(Op.PHI, values[0].type, values, 0, null);
+        phi.uniform = uniform;
+        phi.bound = 0;
+        for (Node value : values) {
+            phi.bound = (int) Math.max(phi.bound(), value.bound());
+        }
+        graph.block.phis.add(phi);
+        return phi;
+    }
+
+    public final class Branch {
+        private final Node condition;
+        private final Block header = graph.block;
+        private final Block merge = new Block();
+        private boolean firstArmReturns;
+
+        private Branch(Node condition) {
+            this.condition = condition;
+            header.condition = condition;
+            header.merge = merge;
+            graph.roots.add(condition);
+            openArm(true);
+        }
+
+        /** Ends the first arm and starts the other. */
+        public void otherwise() {
+            firstArmReturns = !reachable;
+            closeArm();
+            openArm(false);
+        }
+
+        public void close() {
+            closeArm();
+            enter(merge);
+            if (merge.predecessors.size() == 1) {
+                assume(condition, !firstArmReturns, DEEPEST_FACT);
+            }
+        }
+
+        private void openArm(boolean value) {
+            Block arm = new Block();
+            header.leadTo(arm);
+            graph.scope = new Scope(graph.scope);
+            enter(arm);
+            assume(condition, value, DEEPEST_FACT);
+        }
+
+        private void closeArm() {
+            if (reachable) {
+                graph.block.leadTo(merge);
+            }
+            closeScope();
+        }
+    }
+
+    public final class Loop {
+        private final Block header = new Block();
+        private final Block latch = new Block();
+        private final Block merge = new Block();
+        private final boolean outermost = graph.preheader == null;
+
+        private Loop() {
+            if (outermost) {
+                graph.preheader = graph.block;
+                graph.preheaderScope = graph.scope;
+            }
+            header.merge = merge;
+            header.latch = latch;
+            graph.block.leadTo(header);
+            enter(header);
+            Block body = new Block();
+            header.leadTo(body);
+            graph.scope = new Scope(graph.scope);
+            enter(body);
+        }
+
+        /** A value that starts as {@code first}, and stays so unless {@link #carry} says otherwise. */
+        public Node variable(Node first, boolean uniform) {
+            Node phi = graph.create(Op.PHI, first.type, new Node[] {first, first}, 0, null);
+            phi.uniform = uniform;
+            header.phis.add(phi);
+            return phi;
+        }
+
+        /** Gives a variable its value for the next round. */
+        public void carry(Node variable, Node next) {
+            variable.arguments[1] = next;
+        }
+
+        public void leave() {
+            graph.block.leadTo(merge);
+            reachable = false;
+        }
+
+        /** If the end of the body is reachable, it repeats. */
+        public void close() {
+            if (reachable) {
+                graph.block.leadTo(latch);
+            }
+            closeScope();
+            enter(latch);
+            latch.leadTo(header);
+            if (outermost) {
+                graph.preheader = null;
+            }
+            enter(merge);
+        }
+    }
+
+    private void enter(Block block) {
+        graph.blocks.add(block);
+        graph.block = block;
+        reachable = !block.predecessors.isEmpty();
+    }
+
+    private void closeScope() {
+        graph.scope.facts.forEach(fact -> fact.known = null);
+        graph.scope.open = false;
+        graph.scope = requireNonNull(graph.scope.parent);
+    }
+
+    private void assume(Node condition, boolean value, int depth) {
+        if (condition.isConstant() || condition.known != null || depth == 0) {
+            return;
+        }
+        condition.known = graph.truth(value);
+        graph.scope.facts.add(condition);
+        if (condition.op == Op.NOT) {
+            assume(condition.arguments[0], !value, depth);
+        } else if (condition.op == (value ? Op.AND : Op.OR)) {
+            assume(condition.arguments[0], value, depth - 1);
+            assume(condition.arguments[1], value, depth - 1);
+        }
+    }
+}

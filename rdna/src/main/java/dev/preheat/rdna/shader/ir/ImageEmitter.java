@@ -1,0 +1,174 @@
+package dev.preheat.rdna.shader.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.preheat.spirv.SpirvBuilder;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes image instructions, and declares their bindings. */
+final class ImageEmitter {
+    private final Declarations declarations;
+    private final SpirvBuilder module;
+    private final IntConsumer beginBlock;
+
+    ImageEmitter(Declarations declarations, IntConsumer beginBlock) {
+        this.declarations = declarations;
+        this.module = declarations.module;
+        this.beginBlock = beginBlock;
+    }
+
+    /** Signed results are handed on as unsigned. */
+    int resultType(ImageAccess access) {
+        return declarations.vector(declarations.type(access.element()), access.components());
+    }
+
+    /** Returns the result's id, or 0. */
+    int emit(Node node) {
+        ImageAccess access = (ImageAccess) requireNonNull(node.detail);
+        Picture.Shape shape = access.picture().shape;
+        int variable = variable(access.picture());
+        int[] operands =
+                Stream.of(node.arguments).skip(2).mapToInt(declarations::id).toArray();
+        requireCapabilities(access);
+        if (shape.slots() == 0) {
+            return access.isAtomic() ? atomic(access, variable, operands) : operate(access, variable, operands);
+        }
+        int slot = declarations.id(node.arguments[1]);
+        return shape.indexed()
+                ? operate(access, slot(shape, variable, slot), operands)
+                : branchOver(access, variable, slot, operands);
+    }
+
+    private int branchOver(ImageAccess access, int variable, int slot, int[] operands) {
+        Picture.Shape shape = access.picture().shape;
+        int merge = module.newId();
+        int[] labels =
+                IntStream.range(0, shape.slots()).map(_ -> module.newId()).toArray();
+        IntStream.Builder cases = IntStream.builder().add(slot).add(labels[0]);
+        for (int i = 1; i < labels.length; i++) {
+            cases.add(i).add(labels[i]);
+        }
+        module.statement(Spv.SELECTION_MERGE, merge, 0);
+        module.statement(Spv.SWITCH, cases.build().toArray());
+        IntStream.Builder results = IntStream.builder();
+        for (int i = 0; i < labels.length; i++) {
+            beginBlock.accept(labels[i]);
+            results.add(operate(access, slot(shape, variable, declarations.word(i)), operands))
+                    .add(labels[i]);
+            module.statement(Spv.BRANCH, merge);
+        }
+        beginBlock.accept(merge);
+        return module.value(Spv.PHI, resultType(access), results.build().toArray());
+    }
+
+    private int slot(Picture.Shape shape, int variable, int index) {
+        int pointer = declarations.pointer(Spv.IN_UNIFORM_CONSTANT, boundType(shape));
+        return perLane(shape, module.value(Spv.ACCESS_CHAIN, pointer, variable, index));
+    }
+
+    private int perLane(Picture.Shape shape, int id) {
+        if (shape.indexed()) {
+            module.decorate(id, Spv.NON_UNIFORM);
+        }
+        return id;
+    }
+
+    private int operate(ImageAccess access, int pointer, int[] operands) {
+        Picture.Shape shape = access.picture().shape;
+        int image = perLane(shape, module.value(Spv.LOAD, boundType(shape), pointer));
+        if (!shape.storage() && !access.needsSampler()) {
+            image = perLane(shape, module.value(Spv.IMAGE, imageType(shape), image));
+        }
+        boolean signed = shape.signed() && !access.isQuery();
+        int texel = declarations.element(access.element(), signed);
+        IntStream.Builder words = IntStream.builder().add(image);
+        for (int i = 0; i < operands.length; i++) {
+            if (i == access.fixed()) {
+                words.add(access.mask());
+            }
+            boolean isTexel = signed && access.opcode() == ImageAccess.WRITE && i == 1;
+            words.add(isTexel ? module.value(Spv.BITCAST, declarations.vector(texel, 4), operands[i]) : operands[i]);
+        }
+        if (access.opcode() == ImageAccess.WRITE) {
+            module.statement(access.opcode(), words.build().toArray());
+            return 0;
+        }
+        int result = module.value(
+                access.opcode(),
+                declarations.vector(texel, access.components()),
+                words.build().toArray());
+        return signed ? module.value(Spv.BITCAST, resultType(access), result) : result;
+    }
+
+    /** The operands are the coordinate, the sample, the value, and perhaps one to compare. */
+    private int atomic(ImageAccess access, int variable, int[] operands) {
+        boolean signed = access.picture().shape.signed();
+        int texel = declarations.element(Type.U32, signed);
+        int pointer = module.value(
+                Spv.IMAGE_TEXEL_POINTER, declarations.pointer(Spv.IN_IMAGE, texel), variable, operands[0], operands[1]);
+        IntStream.Builder words = IntStream.builder().add(pointer).add(declarations.word(Spv.DEVICE_SCOPE));
+        for (int i = 2; i < operands.length; i++) {
+            words.add(declarations.word(0));
+        }
+        for (int i = 2; i < operands.length; i++) {
+            words.add(signed ? module.value(Spv.BITCAST, texel, operands[i]) : operands[i]);
+        }
+        int result = module.value(access.opcode(), texel, words.build().toArray());
+        return signed ? module.value(Spv.BITCAST, resultType(access), result) : result;
+    }
+
+    private void requireCapabilities(ImageAccess access) {
+        Picture.Shape shape = access.picture().shape;
+        requireIf(access.isQuery(), Spv.CAN_IMAGE_QUERY);
+        requireIf((access.mask() & ImageAccess.OFFSET) != 0, Spv.CAN_GATHER_EXTENDED);
+        requireIf((access.mask() & ImageAccess.LEAST_LEVEL) != 0, Spv.CAN_LEAST_LEVEL);
+        requireIf(shape.format() != 0, Spv.CAN_EXTENDED_FORMATS);
+        requireIf(shape.format() == 0 && access.opcode() == ImageAccess.READ, Spv.CAN_READ_WITHOUT_FORMAT);
+        requireIf(shape.format() == 0 && access.opcode() == ImageAccess.WRITE, Spv.CAN_WRITE_WITHOUT_FORMAT);
+        requireIf(shape.dimension() == 0, shape.storage() ? Spv.CAN_IMAGE_1D : Spv.CAN_SAMPLED_1D);
+        requireIf(shape.storage() && shape.multisampled(), Spv.CAN_STORAGE_MULTISAMPLE);
+        requireIf(shape.storage() && shape.multisampled() && shape.layered(), Spv.CAN_MULTISAMPLED_ARRAY);
+        requireIf(shape.indexed(), Spv.CAN_INDEX_SAMPLED_IMAGES);
+        requireIf(shape.indexed(), Spv.CAN_NON_UNIFORM);
+        requireIf(shape.indexed(), Spv.CAN_INDEX_SAMPLED_IMAGES_NON_UNIFORMLY);
+    }
+
+    private void requireIf(boolean needed, int capability) {
+        if (needed) {
+            module.capability(capability);
+        }
+    }
+
+    private int variable(Picture picture) {
+        if (picture.variable == 0) {
+            Picture.Shape shape = picture.shape;
+            int type = boundType(shape);
+            picture.variable = declarations.variable(
+                    Spv.IN_UNIFORM_CONSTANT, shape.slots() == 0 ? type : declarations.array(type, shape.slots()));
+            module.decorate(picture.variable, Spv.DESCRIPTOR_SET, 0);
+            module.decorate(picture.variable, Spv.BINDING, picture.binding);
+            if (shape.storage()) {
+                module.decorate(picture.variable, picture.read ? Spv.COHERENT : Spv.NON_READABLE);
+            }
+        }
+        return picture.variable;
+    }
+
+    private int boundType(Picture.Shape shape) {
+        return shape.storage() ? imageType(shape) : module.type(Spv.TYPE_SAMPLED_IMAGE, imageType(shape));
+    }
+
+    private int imageType(Picture.Shape shape) {
+        return module.type(
+                Spv.TYPE_IMAGE,
+                declarations.element(shape.element(), shape.signed()),
+                shape.dimension(),
+                0,
+                shape.layered() ? 1 : 0,
+                shape.multisampled() ? 1 : 0,
+                shape.storage() ? 2 : 1,
+                shape.format());
+    }
+}

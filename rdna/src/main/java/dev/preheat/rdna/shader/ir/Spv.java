@@ -1,0 +1,130 @@
+package dev.preheat.rdna.shader.ir;
+
+/** SPIR-V's numbers, apart from those in {@link Op}, {@link Port}, {@link Access} and {@link ImageAccess}. */
+final class Spv {
+    static final int VERSION_1_5 = 0x00010500;
+    static final int PHYSICAL_ADDRESSING = 5348;
+
+    static final int EXT_INST = 12;
+    static final int TYPE_VOID = 19;
+    static final int TYPE_BOOL = 20;
+    static final int TYPE_INT = 21;
+    static final int TYPE_FLOAT = 22;
+    static final int TYPE_VECTOR = 23;
+    static final int TYPE_IMAGE = 25;
+    static final int TYPE_SAMPLED_IMAGE = 27;
+    static final int TYPE_ARRAY = 28;
+    static final int TYPE_STRUCT = 30;
+    static final int TYPE_POINTER = 32;
+    static final int TYPE_FUNCTION = 33;
+    static final int CONSTANT_TRUE = 41;
+    static final int CONSTANT_FALSE = 42;
+    static final int CONSTANT = 43;
+    static final int CONSTANT_COMPOSITE = 44;
+    static final int CONSTANT_NULL = 46;
+    static final int FUNCTION = 54;
+    static final int FUNCTION_PARAMETER = 55;
+    static final int FUNCTION_END = 56;
+    static final int FUNCTION_CALL = 57;
+    static final int IMAGE_TEXEL_POINTER = 60;
+    static final int LOAD = 61;
+    static final int STORE = 62;
+    static final int ACCESS_CHAIN = 65;
+    static final int VECTOR_EXTRACT_DYNAMIC = 77;
+    static final int COMPOSITE_CONSTRUCT = 80;
+    static final int COMPOSITE_EXTRACT = 81;
+    static final int COPY_OBJECT = 83;
+    static final int IMAGE = 100;
+    static final int U_CONVERT = 113;
+    static final int CONVERT_U_TO_POINTER = 120;
+    static final int BITCAST = 124;
+    static final int CONTROL_BARRIER = 224;
+    static final int MEMORY_BARRIER = 225;
+    static final int PHI = 245;
+    static final int LOOP_MERGE = 246;
+    static final int SELECTION_MERGE = 247;
+    static final int LABEL = 248;
+    static final int BRANCH = 249;
+    static final int BRANCH_CONDITIONAL = 250;
+    static final int SWITCH = 251;
+    static final int RETURN = 253;
+    static final int UNREACHABLE = 255;
+    static final int GROUP_BALLOT = 339;
+    static final int GROUP_SHUFFLE = 345;
+    static final int GROUP_QUAD_BROADCAST = 365;
+    static final int DEMOTE = 5380;
+
+    static final int CAN_SHADER = 1;
+    static final int CAN_FLOAT16 = 9;
+    static final int CAN_FLOAT64 = 10;
+    static final int CAN_INT64 = 11;
+    static final int CAN_INT64_ATOMICS = 12;
+    static final int CAN_INT16 = 22;
+    static final int CAN_GATHER_EXTENDED = 25;
+    static final int CAN_STORAGE_MULTISAMPLE = 27;
+    static final int CAN_INDEX_SAMPLED_IMAGES = 29;
+    static final int CAN_CLIP_DISTANCE = 32;
+    static final int CAN_CULL_DISTANCE = 33;
+    static final int CAN_SAMPLE_RATE = 35;
+    static final int CAN_INT8 = 39;
+    static final int CAN_LEAST_LEVEL = 42;
+    static final int CAN_SAMPLED_1D = 43;
+    static final int CAN_IMAGE_1D = 44;
+    static final int CAN_MULTISAMPLED_ARRAY = 48;
+    static final int CAN_EXTENDED_FORMATS = 49;
+    static final int CAN_IMAGE_QUERY = 50;
+    static final int CAN_READ_WITHOUT_FORMAT = 55;
+    static final int CAN_WRITE_WITHOUT_FORMAT = 56;
+    static final int CAN_GROUP = 61;
+    static final int CAN_GROUP_BALLOT = 64;
+    static final int CAN_GROUP_SHUFFLE = 65;
+    static final int CAN_GROUP_QUAD = 68;
+    static final int CAN_STORE_16_BITS = 4433;
+    static final int CAN_STORE_8_BITS = 4448;
+    static final int CAN_NON_UNIFORM = 5301;
+    static final int CAN_INDEX_SAMPLED_IMAGES_NON_UNIFORMLY = 5307;
+    static final int CAN_DEVICE_ADDRESSES = 5347;
+    static final int CAN_DEMOTE = 5379;
+
+    static final int IN_UNIFORM_CONSTANT = 0;
+    static final int IN_INPUT = 1;
+    static final int IN_OUTPUT = 3;
+    static final int IN_WORKGROUP = 4;
+    static final int IN_PRIVATE = 6;
+    static final int IN_PUSH_CONSTANT = 9;
+    static final int IN_IMAGE = 11;
+    static final int IN_DEVICE = 5349;
+
+    static final int BLOCK = 2;
+    static final int ARRAY_STRIDE = 6;
+    static final int BUILT_IN = 11;
+    static final int COHERENT = 23;
+    static final int NON_READABLE = 25;
+    static final int LOCATION = 30;
+    static final int BINDING = 33;
+    static final int DESCRIPTOR_SET = 34;
+    static final int OFFSET = 35;
+    static final int NO_CONTRACTION = 42;
+    static final int NON_UNIFORM = 5300;
+
+    static final int VOLATILE_ACCESS = 1;
+    static final int ALIGNED_ACCESS = 2;
+
+    static final int DEVICE_SCOPE = 1;
+    static final int WORKGROUP_SCOPE = 2;
+    static final int SUBGROUP_SCOPE = 3;
+    static final int ACQUIRE_RELEASE = 0x8;
+    static final int BUFFER_MEMORY = 0x40;
+    static final int WORKGROUP_MEMORY = 0x100;
+    static final int IMAGE_MEMORY = 0x800;
+
+    static final int VERTEX = 0;
+    static final int FRAGMENT = 4;
+    static final int COMPUTE = 5;
+    static final int ORIGIN_UPPER_LEFT = 7;
+    static final int EARLY_FRAGMENT_TESTS = 9;
+    static final int DEPTH_REPLACING = 12;
+    static final int LOCAL_SIZE = 17;
+
+    private Spv() {}
+}
