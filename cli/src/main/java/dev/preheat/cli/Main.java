@@ -42,6 +42,7 @@ public final class Main {
         commands.put("list", ListCommand.class);
         commands.put("mine", MineCommand.class);
         commands.put("play", PlayCommand.class);
+        commands.put("trace", TraceCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("gc", GcCommand.class);
         commands.put("doctor", DoctorCommand.class);

@@ -27,7 +27,9 @@ public final class AddressSpace {
             return address >= virtual && address + bytes <= virtual + length;
         }
 
-        long physicalOf(long address) {
+        Extents extents() { return Extents.of(physical, length); }
+
+long physicalOf(long address) {
             return physical + address - virtual;
         }
     }
@@ -66,16 +68,25 @@ public final class AddressSpace {
         return version;
     }
 
-    public Optional<Mapping> mappingAt(long virtual) {
-        return Optional.ofNullable(find(virtual));
-    }
+    
 
     /** Every mapping, by virtual address. */
     public List<Mapping> mappings() {
         return List.copyOf(mappings.values());
     }
 
-    /** How many of the {@code length} bytes from {@code virtual} on come before the first hole. */
+    /** The mapped parts of a range, in order. */
+public List<Mapping> mappings(long virtual, long length) {
+Mapping first = find(virtual);
+List<Mapping> parts = new ArrayList<>(1);
+for (Mapping whole : mappings.subMap(first == null ? virtual : first.virtual(), virtual + length).values()) {
+long from = Math.max(virtual, whole.virtual());
+parts.add(new Mapping(from, whole.physicalOf(from), Math.min(whole.end(), virtual + length) - from));
+}
+return parts;
+}
+
+/** How many of the {@code length} bytes from {@code virtual} on come before the first hole. */
     public long accessible(long virtual, long length) {
         long at = virtual;
         for (Mapping mapping = find(at); mapping != null && at < virtual + length; mapping = find(at)) {
@@ -109,16 +120,7 @@ public final class AddressSpace {
     }
 
     private void forEachRun(long virtual, MemorySegment bytes, BiConsumer<Long, MemorySegment> access) {
-        if (bytes.byteSize() == 0) {
-            return;
-        }
-        Extents extents = resolve(virtual, bytes.byteSize());
-        long offset = 0;
-        for (int run = 0; run < extents.runs(); run++) {
-            access.accept(extents.start(run), bytes.asSlice(offset, extents.length(run)));
-            offset += extents.length(run);
-        }
-    }
+if (bytes.byteSize() > 0) { resolve(virtual, bytes.byteSize()).forEachRun(bytes, access); } }
 
     @Nullable
     Mapping find(long virtual) {

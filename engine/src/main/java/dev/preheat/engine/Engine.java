@@ -188,13 +188,7 @@ public final class Engine implements AutoCloseable {
             begin(pass().writes(target).uses);
             stream().copy(Batch.ALONE, List.of(upload(bytes)), copies.mirror.pieces(target));
             end();
-            return;
-        }
-        long offset = 0;
-        for (int run = 0; run < target.runs(); run++) {
-            memory().write(target.start(run), bytes.asSlice(offset, target.length(run)));
-            offset += target.length(run);
-        }
+            } else { target.forEachRun(bytes, memory()::write); }
     }
 
     /** Starts the GPU on what has been recorded, and does not wait. Call it at least once a frame. */
@@ -222,7 +216,7 @@ public final class Engine implements AutoCloseable {
         stream().afterGpu(work);
     }
 
-    /** Writes back and frees every host copy that no {@link PageTable} holds. */
+    /** Writes back and frees every host copy that no {@link ResidentSpace} holds. */
     public void evictAll() {
         requireNoPass();
         shop.residency().beginOperation();
@@ -245,7 +239,7 @@ public final class Engine implements AutoCloseable {
         shop.staging().recorded();
         if (options.writeBack() == WriteBack.EAGER) {
             memory().fetch(0, memory().size());
-        }
+        } else { memory().fetchUnwatched(); }
         if (shop.staging().bytesInFlight() > MOST_STAGED_BYTES) {
             finish();
         }

@@ -1,5 +1,7 @@
 package dev.preheat.engine;
 
+import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -87,7 +89,13 @@ public final class Extents {
         return bounds[2 * run];
     }
 
-    long end(int run) {
+    /** Gives {@code action} each run's start, with its part of {@code bytes}. */
+void forEachRun(MemorySegment bytes, BiConsumer<Long, MemorySegment> action) {
+long offset = 0;
+for (int run = 0; run < runs(); run++) { action.accept(start(run), bytes.asSlice(offset, length(run))); offset += length(run); }
+}
+
+long end(int run) {
         return start(run) + length(run);
     }
 

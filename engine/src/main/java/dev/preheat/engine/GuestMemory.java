@@ -1,5 +1,7 @@
 package dev.preheat.engine;
 
+import java.util.List;
+import java.util.ArrayList;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -39,6 +41,8 @@ public final class GuestMemory implements AutoCloseable {
 
     private static final int PAGE_SHIFT = 12;
     private static final int BY_GPU = 1;
+/** Later than any generation, and never the stamp that a store would leave. */
+private static final long UNWATCHED = Long.MAX_VALUE - BY_GPU;
 
     /** Pages whose newest bytes only the GPU has. */
     final PageSet onGpu;
@@ -48,6 +52,7 @@ public final class GuestMemory implements AutoCloseable {
     private final Arena arena = Arena.ofShared();
     private final MemorySegment bytes;
     private final Generations stamps;
+private final List<Extents> unwatched = new ArrayList<>();
     private long cpuStamp = 2;
     private Fetcher fetcher = (_, _) -> {};
 
@@ -132,7 +137,19 @@ public final class GuestMemory implements AutoCloseable {
         MemorySegment.copy(source, 0, bytes, address, source.byteSize());
     }
 
-    /** Ends the current generation and returns it: every write from now on is later. */
+    /**
+ * Gives up tracking some whole pages, for code that must reach them directly. From now on they are compared each
+ * time that they are used, and what the GPU writes to them is written back after each pass.
+ */
+public MemorySegment unwatch(long address, long length) {
+if ((address | length) % PAGE_BYTES != 0) { throw new IllegalArgumentException("only whole pages can be left unwatched"); }
+touch(address, length);
+for (int page = pageOf(address); page < pageOf(address + length); page++) { stamps.set(page, UNWATCHED); }
+unwatched.add(Extents.of(address, length));
+return bytes.asSlice(address, length);
+}
+
+/** Ends the current generation and returns it: every write from now on is later. */
     public long generation() {
         cpuStamp += 2;
         return cpuStamp / 2 - 1;
@@ -183,7 +200,7 @@ public final class GuestMemory implements AutoCloseable {
     void writtenByGpu(Extents extents) {
         for (int run = 0; run < extents.runs(); run++) {
             for (int page = extents.firstPage(run); page < extents.endPage(run); page++) {
-                stamps.set(page, cpuStamp | BY_GPU);
+                stamp(page, cpuStamp | BY_GPU);
                 onGpu.add(page);
             }
         }
@@ -193,7 +210,7 @@ public final class GuestMemory implements AutoCloseable {
     void receive(int firstPage, MemorySegment source) {
         MemorySegment.copy(source, 0, bytes, addressOf(firstPage), source.byteSize());
         for (int page = firstPage; page < firstPage + pageOf(source.byteSize()); page++) {
-            stamps.set(page, cpuStamp | BY_GPU);
+            stamp(page, cpuStamp | BY_GPU);
             onGpu.remove(page);
         }
     }
@@ -206,7 +223,13 @@ public final class GuestMemory implements AutoCloseable {
         }
     }
 
-    private void beforeLoad(long address, int length) {
+    void fetchUnwatched() { unwatched.forEach(range -> fetch(range.start(0), range.length())); }
+
+boolean isWatched(int page) { return stamps.of(page) != UNWATCHED; }
+
+private void stamp(int page, long stamp) { if (isWatched(page)) { stamps.set(page, stamp); } }
+
+private void beforeLoad(long address, int length) {
         if (onGpu.contains(pageOf(address)) || crossesPage(address, length)) {
             fetch(address, length);
         }
@@ -225,7 +248,7 @@ public final class GuestMemory implements AutoCloseable {
     private void touch(long address, long length) {
         fetch(address, length);
         for (int page = pageOf(address); length > 0 && addressOf(page) < address + length; page++) {
-            stamps.set(page, cpuStamp);
+            stamp(page, cpuStamp);
             unsettled.add(page);
         }
     }

@@ -40,7 +40,7 @@ public final class Pass implements AutoCloseable {
             return this;
         }
 
-        /** Bytes that shaders read through a {@link PageTable}. */
+        /** Bytes that shaders read through a {@link ResidentSpace}. */
         public Plan reads(Extents extents) {
             uses.add(extents, false);
             return this;
@@ -53,7 +53,7 @@ public final class Pass implements AutoCloseable {
             return this;
         }
 
-        /** Bytes that shaders write through a {@link PageTable}, or through a larger, aligned buffer that is read. */
+        /** Bytes that shaders write through a {@link ResidentSpace}, or through a larger, aligned buffer that is read. */
         public Plan writes(Extents extents) {
             uses.add(extents, true);
             shadersWrite = true;

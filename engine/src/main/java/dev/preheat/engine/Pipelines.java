@@ -38,7 +38,10 @@ public final class Pipelines<K> implements AutoCloseable {
         void update(int done, int total);
     }
 
-    private record Manifest<K>(ShaderLibrary library, Codec<K> codec) {}
+    /** The name under which {@link Diagnostics} counts keys. */
+public static final String CACHE = "pipelines";
+
+private record Manifest<K>(ShaderLibrary library, Codec<K> codec) {}
 
     private final HostDevice device;
     private final Function<K, Recipe> recipes;
@@ -59,7 +62,7 @@ public final class Pipelines<K> implements AutoCloseable {
         this.device = engine.device();
         this.recipes = recipes;
         diagnostics = engine.diagnostics();
-        keys = diagnostics.cache("pipelines");
+        keys = diagnostics.cache(CACHE);
         for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
             workers.add(Thread.ofPlatform().daemon().name("compiler-" + i).start(this::work));
         }
@@ -112,7 +115,7 @@ public final class Pipelines<K> implements AutoCloseable {
     public Optional<Pipeline> ready(K key) {
         FutureTask<Pipeline> task = lookUp(key);
         if (task.isDone()) {
-            return Optional.of(result(task));
+            return Optional.of(Tasks.result(task));
         }
         late.increment();
         if (waiting.peekFirst() != task && waiting.remove(task)) {
@@ -128,7 +131,7 @@ public final class Pipelines<K> implements AutoCloseable {
             late.increment();
             task.run();
         }
-        return result(task);
+        return Tasks.result(task);
     }
 
     /** How often a pipeline was not ready when it was asked for. */
@@ -178,16 +181,7 @@ public final class Pipelines<K> implements AutoCloseable {
         }
     }
 
-    private static Pipeline result(FutureTask<Pipeline> task) {
-        try {
-            return task.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("interrupted while a pipeline was compiling", e);
-        }
-    }
+    
 
     private void work() {
         try {

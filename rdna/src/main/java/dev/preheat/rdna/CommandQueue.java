@@ -1,0 +1,279 @@
+package dev.preheat.rdna;
+
+import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import dev.preheat.engine.GuestFault;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+
+/**
+ * Reads one guest queue's packets in order, on the driving thread. It only keeps the registers and cuts the draws and
+ * dispatches into batches; the work of translating them is the recorder's, on any thread.
+ */
+final class CommandQueue {
+    /** Long enough to pay for a command buffer, short enough to share a pass among threads. */
+    private static final int MOST_IN_BATCH = 512;
+
+    private static final int MOST_NESTED = 4;
+    /** Buffers that call each other many times could otherwise go on for years. */
+    private static final long MOST_WORDS_IN_SUBMISSION = 1L << 28;
+
+    private static final Bits BUFFER_WORDS = Bits.range(19, 0);
+    private static final Bits CHAINS = Bits.bit(20);
+    private static final Bits EVENT = Bits.range(5, 0);
+    /** Statistics on and off, a flush of the geometry engine, and an event that does nothing. */
+    private static final Set<Integer> EVENTS_THAT_ORDER_NOTHING = Set.of(0x19, 0x1A, 0x24, 0x26);
+
+    private static final int NONE = -1;
+
+/** A buffer was read ahead of earlier work, which then changed it. This is where the queue was at that time. */
+private static final class Refetch extends RuntimeException {
+final List<CommandBuffer> calls;
+final Registers registers;
+final int started;
+final long wordsLeft;
+
+Refetch(CommandQueue queue) {
+super("a command buffer changed", null, false, false);
+calls = queue.calls.stream().map(CommandBuffer::unfetched).toList();
+registers = queue.registers.copy();
+started = queue.started;
+wordsLeft = queue.wordsLeft;
+} }
+
+    final Registers registers = new Registers();
+
+    private final Gpu gpu;
+    private final Transfers transfers;
+    private final Waits waits;
+    private final List<CommandBuffer> submitted = new ArrayList<>();
+    private final Deque<CommandBuffer> calls = new ArrayDeque<>();
+    private int started;
+private long wordsLeft;
+    private Registers batchRegisters = registers;
+    private int batchStart = NONE;
+    private int batchEnd;
+    private int draws;
+    private int dispatches;
+    
+
+    CommandQueue(Gpu gpu, int number) {
+        this.gpu = gpu;
+        transfers = new Transfers(gpu, this);
+        waits = new Waits(gpu, this, number);
+    }
+
+    void submit(long address, int words) {
+        submitted.add(CommandBuffer.called(address, words));
+    }
+
+    /** Is present if the queue has stopped at a wait. */
+    Optional<GuestFault> blockage() {
+        return Optional.ofNullable(calls.peek())
+                .map(buffer -> new GuestFault(
+                        "a wait that can never end: " + waits.describeLast() + ", in " + waits.lastPacket(),
+                        buffer.addressOf(buffer.position)));
+    }
+
+    /** Goes on until it has nothing left or stops at a wait, and returns whether it got anywhere. */
+    boolean run() {
+long before = wordsLeft;
+boolean hadNew = started < submitted.size() && calls.isEmpty();
+calls.forEach(CommandBuffer::forget);
+while (!readAll()) { gpu.diagnostics().count("command buffers read again"); }
+submitted.subList(0, started).clear();
+started = 0;
+return hadNew || wordsLeft != before;
+}
+
+/** Returns false if it had to go back. */
+private boolean readAll() {
+try {
+try {
+for (boolean goesOn = true; goesOn && (!calls.isEmpty() || started < submitted.size()); ) {
+if (calls.isEmpty()) {
+calls.push(submitted.get(started++).unfetched());
+wordsLeft = MOST_WORDS_IN_SUBMISSION;
+}
+goesOn = read(calls.element());
+}
+} finally {
+batchStart = NONE;
+drain(); // What goes wrong in earlier work takes the place of a later fault, as it would on one thread.
+}
+return true;
+} catch (Refetch earlier) {
+calls.clear();
+calls.addAll(earlier.calls);
+registers.restore(earlier.registers);
+started = earlier.started;
+wordsLeft = earlier.wordsLeft;
+waits.forgetRelease();
+return false;
+}
+}
+
+void abandon() {
+calls.clear();
+submitted.clear();
+started = 0;
+}
+
+/** Waiting for the recorder here would leave its threads idle at each buffer, so the words are checked later. */
+private void fetch(CommandBuffer buffer) {
+long generation = gpu.engine().memory().generation();
+buffer.fetch(gpu.space());
+if (!gpu.recorder().isDrained()) {
+Refetch here = new Refetch(this);
+int[] words = buffer.words;
+gpu.recorder().then(() -> { if (!buffer.stillHolds(words, gpu.space(), generation)) { throw here; } });
+}
+}
+
+/** Reads until the buffer ends, is left or must be fetched again. Returns false at a wait that does not pass. */
+private boolean read(CommandBuffer buffer) {
+if (!buffer.isFetched()) { fetch(buffer); }
+int[] words = buffer.words;
+        while (buffer.position < words.length) {
+            int at = buffer.position;
+            Packet packet = check(buffer, words[at]);
+            int end = at + Packet.length(words[at]);
+            buffer.position = end;
+            try {
+                if (!registers.apply(packet, words, at + 1, end) && !carryOut(packet, buffer, at)) {
+                    buffer.position = at;
+                    return false;
+                }
+            } catch (Unsupported e) {
+                throw new GuestFault(e, packet.name(), buffer.addressOf(at));
+            }
+            wordsLeft -= end - at;
+            if (calls.peek() != buffer || !buffer.isFetched()) {
+                return true;
+            }
+        }
+        endBatch();
+        calls.pop();
+        return true;
+    }
+
+    private static Packet check(CommandBuffer buffer, int header) {
+        Packet packet = Packet.of(header);
+        int length = Packet.length(header);
+        if (packet == null) {
+            throw new GuestFault(Packet.describeUnknown(header), buffer.addressOf(buffer.position));
+        }
+        if (length <= packet.leastBody || buffer.position + length > buffer.length) {
+            throw new GuestFault("a " + packet + " that is cut short", buffer.addressOf(buffer.position));
+        }
+        return packet;
+    }
+
+    private boolean carryOut(Packet packet, CommandBuffer buffer, int at) {
+        switch (packet) {
+            case DRAW_INDEX_2, DRAW_INDEX_AUTO -> {
+                addToBatch(buffer, at);
+                draws++;
+            }
+            case DISPATCH_DIRECT, DISPATCH_INDIRECT -> {
+                addToBatch(buffer, at);
+                dispatches++;
+            }
+            case NOP, CONTEXT_CONTROL -> {}
+            case ACQUIRE_MEM, PFP_SYNC_ME -> synchronise();
+            default -> {
+                return carryOut(new Command(packet, buffer.words, at + 1, buffer.position, buffer.addressOf(at)));
+            }
+        }
+        return true;
+    }
+
+    private boolean carryOut(Command command) {
+        switch (command.packet) {
+            case EVENT_WRITE -> {
+                Unsupported.when(command.length() > 1, "a query");
+                if (!EVENTS_THAT_ORDER_NOTHING.contains(EVENT.of(command.word(1)))) {
+                    synchronise();
+                }
+            }
+            case INDIRECT_BUFFER -> call(command);
+            case RELEASE_MEM -> waits.release(command);
+            case WAIT_REG_MEM, WAIT_REG_MEM64 -> {
+                return waits.await(command);
+            }
+            default -> transfers.carryOut(command);
+        }
+        return true;
+    }
+
+    private void call(Command command) {
+        endBatch();
+        boolean chains = CHAINS.in(command.word(3));
+if ((!chains && calls.size() == MOST_NESTED) || wordsLeft < 0) {
+            throw new GuestFault("a command buffer that loops, or nests without end, in INDIRECT_BUFFER", command.address);
+        }
+        long address = command.addressAt(1);
+        int length = BUFFER_WORDS.of(command.word(3));
+        command.blame(() -> {
+            if (length > 0) {
+                gpu.space().resolve(address, (long) length * Integer.BYTES);
+            }
+            calls.push(chains ? calls.pop().chainTo(address, length) : CommandBuffer.called(address, length));
+        });
+    }
+
+    private void addToBatch(CommandBuffer buffer, int at) {
+        // Two shapes of one target in one batch would be two host copies that are both being written.
+        if (registers.takeChange(Registers.TARGETS) || draws + dispatches == MOST_IN_BATCH) {
+            endBatch();
+        }
+        if (batchStart == NONE) {
+            batchStart = at;
+            batchRegisters = registers.copy();
+            waits.forgetRelease();
+        }
+        batchEnd = buffer.position;
+    }
+
+    private void endBatch() {
+        if (batchStart != NONE) {
+            CommandBuffer buffer = calls.element();
+            Batch batch = new Batch(gpu, batchRegisters, buffer.words, batchStart, batchEnd, buffer.address);
+            batchStart = NONE;
+            gpu.recorder().add(batch);
+count(CommandProcessor.DRAWS, draws);
+count(CommandProcessor.DISPATCHES, dispatches);
+        }
+        draws = 0;
+        dispatches = 0;
+    }
+
+    /** Counts something once it is certain to have happened. */
+void count(String name, int amount) { if (amount > 0) { gpu.recorder().then(() -> gpu.diagnostics().add(name, amount)); } }
+
+/** Orders what follows after what went before. Each batch begins with a barrier, so ending one is enough. */
+void synchronise() { endBatch(); }
+
+    /** The same, and then guest memory shows all earlier work. It waits for the recorder, not for the GPU. */
+    void drain() {
+        endBatch();
+        gpu.recorder().drain();
+        
+    }
+
+    /** Runs {@code action}, which writes some guest bytes, in its place among the batches. */
+    void write(Command command, long address, long bytes, Runnable action) {
+        synchronise();
+        waits.forgetRelease();
+        gpu.recorder().then(() -> command.blame(action));
+        for (CommandBuffer buffer : calls) {
+            if (buffer.liesAhead(address, bytes)) {
+                buffer.forget();
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.preheat.rdna;
+
+import dev.preheat.rdna.shader.Program;
+import dev.preheat.rdna.shader.GuestWords;
+import dev.preheat.rdna.shader.ShaderKey;
+import dev.preheat.rdna.shader.ImageTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import dev.preheat.engine.ColumnMemo;
+import dev.preheat.engine.Descriptor;
+import dev.preheat.engine.GuestFault;
+import dev.preheat.engine.HostDevice;
+import java.nio.IntBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import dev.preheat.engine.Pipeline;
+import dev.preheat.engine.Recording;
+import dev.preheat.engine.SamplerState;
+import java.util.TreeMap;
+import dev.preheat.engine.Words;
+
+import static dev.preheat.rdna.Textures.IMAGE_WORDS;
+import static dev.preheat.rdna.Textures.SAMPLER_WORDS;
+
+/**
+ * The images of a draw or a dispatch as the host binds them, and the pipeline for their kinds of number.
+ *
+ * @param set a VkDescriptorSet, or 0 if there are no images
+ * @param table the device address of the {@link ImageTable}, or 0 if no image is picked at run time
+ */
+record ImageSet(Pipeline pipeline, long set, long table) {
+    private static final int PAIR_WORDS = IMAGE_WORDS + SAMPLER_WORDS;
+    private static final int ADDRESS_WORDS = 2;
+
+    /** How many words {@link #read} gives for a program. */
+    static int words(Program program) {
+        return program.images().size() * PAIR_WORDS + program.tables().size() * 2 * ADDRESS_WORDS;
+    }
+
+    /** Puts what decides a program's images into {@code words} from {@code start} on, and returns where that ends. */
+    static int read(Program program, int[] userData, GuestWords memory, int[] scratch, int[] words, int start) {
+        int at = start;
+        for (int i = 0; i < program.images().size(); i++, at += PAIR_WORDS) {
+            Program.ImageUse use = program.images().get(i);
+            use.image().read(userData, memory, scratch);
+            System.arraycopy(scratch, 0, words, at, IMAGE_WORDS);
+            if (use.sampler().isPresent()) {
+                use.sampler().get().read(userData, memory, scratch);
+                System.arraycopy(scratch, 0, words, at + IMAGE_WORDS, SAMPLER_WORDS);
+            }
+        }
+        for (int i = 0; i < program.tables().size(); i++) {
+            Program.TableUse use = program.tables().get(i);
+            for (Optional<Program.Column> column : List.of(use.column(), use.samplers())) {
+                if (column.isPresent()) {
+                    column.get().first().read(userData, memory, scratch);
+                    System.arraycopy(scratch, 0, words, at, ADDRESS_WORDS);
+                }
+                at += ADDRESS_WORDS;
+            }
+        }
+        return at;
+    }
+
+    /** Makes one from the words that {@link #read} gave for each stage. */
+    static final class Builder {
+        /** No descriptor gives a table's length, so it is taken to go on to the next hole, or this far. */
+        private static final int MOST_RECORDS = 1 << 20;
+
+        private record Owner(ShaderKey shader, int binding) {}
+
+        private final Gpu gpu;
+        private final Recording recording;
+        private final HostDevice device;
+        private final IntBuffer words;
+        /** By binding. A table's holds nothing until all the tables of the draw have been read. */
+        private final NavigableMap<Integer, List<Descriptor>> bindings = new TreeMap<>();
+
+        private final Map<Words, Descriptor> pickable = new LinkedHashMap<>();
+        private boolean hasTables;
+
+        Builder(Gpu gpu, Recording recording, int[] words) {
+            this.gpu = gpu;
+            this.recording = recording;
+            this.words = IntBuffer.wrap(words);
+            device = gpu.engine().device();
+        }
+
+        ImageSet build(PipelineKey key) {
+            List<ShaderKey> shaped = key.shaders().stream().map(this::addStage).toList();
+            Pipeline pipeline = gpu.shaders().pipeline(key.withShaders(shaped));
+            if (bindings.isEmpty()) {
+                return new ImageSet(pipeline, 0, 0);
+            }
+            List<Descriptor> descriptors = new ArrayList<>();
+            bindings.values().forEach(binding -> descriptors.addAll(binding.isEmpty() ? tableSlots() : binding));
+            long table = hasTables
+                    ? recording.constants(ImageTable.build(
+                            pickable.keySet().stream().map(Words::toArray).toList()))
+                    : 0;
+            return new ImageSet(pipeline, recording.descriptorSet(pipeline.layout(), descriptors), table);
+        }
+
+        private ShaderKey addStage(ShaderKey shader) {
+            Program program = gpu.shaders().program(shader);
+            List<Integer> shapes = new ArrayList<>();
+            for (Program.ImageUse use : program.images()) {
+                requirePlane(use.dimension());
+                int[] pair = new int[PAIR_WORDS];
+                words.get(pair);
+                shapes.add(use.shape(pair));
+                bindings.put(use.binding(), List.of(Textures.describe(pair, use.writes(), recording, device)));
+            }
+            for (Program.TableUse use : program.tables()) {
+                shapes.add(addTable(shader, use));
+                bindings.put(use.binding(), List.of());
+                hasTables = true;
+            }
+            return shader.withImageShapes(shapes);
+        }
+
+        private static void requirePlane(Program.Dimension dimension) {
+            Unsupported.when(dimension != Program.Dimension.PLANE, "an image that is not plain 2D");
+        }
+
+        /** Returns the table's shape. A record that cannot be bound is left out, and faults only if a lane picks it. */
+        private int addTable(ShaderKey shader, Program.TableUse use) {
+            requirePlane(use.dimension());
+            Unsupported.when(use.column().isEmpty(), "an image whose descriptor is in no table");
+            long images = Bits.address(words.get(), words.get());
+            long samplers = Bits.address(words.get(), words.get());
+            List<ColumnMemo.Field> fields = new ArrayList<>();
+            fields.add(new ColumnMemo.Field(images, use.column().get().stride(), IMAGE_WORDS));
+            use.samplers()
+                    .ifPresent(column -> fields.add(new ColumnMemo.Field(samplers, column.stride(), SAMPLER_WORDS)));
+            int count = fields.stream()
+                    .filter(field -> field.stride() > 0)
+                    .mapToInt(this::records)
+                    .min()
+                    .orElse(1);
+            int shape = -1;
+            ColumnMemo.Key column = new ColumnMemo.Key(new Owner(shader, use.binding()), fields, count);
+            for (Words record : gpu.columns().read(column, recording)) {
+                if (Textures.isImage(record)) {
+                    int[] pair = Arrays.copyOf(record.toArray(), PAIR_WORDS);
+                    if ((shape < 0 || shape == use.shape(pair)) && addPickable(pair)) {
+                        shape = use.shape(pair);
+                    }
+                }
+            }
+            return Math.max(0, shape);
+        }
+
+        private int records(ColumnMemo.Field field) {
+            long bytes = gpu.space().accessible(field.base(), (long) MOST_RECORDS * field.stride());
+            recording.log().mappings(field.base(), bytes + 1);
+            return (int) Math.ceilDiv(bytes, field.stride());
+        }
+
+        private boolean addPickable(int[] pair) {
+            try {
+                if (pickable.size() < gpu.shaders().host().tableSlots()) {
+                    pickable.put(Words.of(pair), Textures.describe(pair, false, recording, device));
+                }
+                return true;
+            } catch (GuestFault | Unsupported | IllegalArgumentException _) {
+                // What is mapped later might make it good.
+                recording.log().mappings(Bits.alignedAddress(pair[0], pair[1]), 1);
+                return false;
+            }
+        }
+
+        private List<Descriptor> tableSlots() {
+            List<Descriptor> slots = new ArrayList<>(pickable.values());
+            Descriptor padding = slots.isEmpty()
+                    ? new Descriptor.Image(recording.blankView(), device.sampler(SamplerState.NEAREST))
+                    : slots.getFirst();
+            slots.addAll(Collections.nCopies(gpu.shaders().host().tableSlots() - slots.size(), padding));
+            return slots;
+        }
+    }
+}

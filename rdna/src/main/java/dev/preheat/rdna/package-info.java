@@ -1,0 +1,5 @@
+/** The front end for PM4 command buffers. Start at {@link dev.preheat.rdna.CommandProcessor}. */
+@NullMarked
+package dev.preheat.rdna;
+
+import org.jspecify.annotations.NullMarked;
