@@ -1,13 +1,12 @@
 package dev.preheat.bench;
 
 import dev.preheat.engine.GuestMemory;
-import java.util.HashSet;
-import java.lang.foreign.MemorySegment;
-import java.util.Set;
 import dev.preheat.engine.Words;
-
 import dev.preheat.rdna.trace.Step;
 import dev.preheat.rdna.trace.Trace;
+import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Counts what churn-dispatch would hit if a key held its four buffers' descriptors. It compiles nothing. */
 final class AddressKeys {

@@ -1,17 +1,17 @@
 package dev.preheat.bench;
 
 import dev.preheat.engine.AddressSpace;
-import java.util.ArrayList;
 import dev.preheat.engine.ColumnMemo;
 import dev.preheat.engine.Diagnostics;
 import dev.preheat.engine.GuestMemory;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
 import dev.preheat.engine.Moment;
-import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import dev.preheat.engine.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The column memo against a full read of 19,000 records of 96 bytes, each with an image and a sampler. */
 public final class ColumnCosts {

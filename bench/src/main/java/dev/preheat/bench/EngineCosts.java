@@ -1,32 +1,32 @@
 package dev.preheat.bench;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
+import static org.lwjgl.vulkan.VK10.VK_FORMAT_R8G8B8A8_UNORM;
+
 import dev.preheat.engine.Binding;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.Extents;
 import dev.preheat.engine.GuestMemory;
-import dev.preheat.store.Hash;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
 import dev.preheat.engine.ImageCopy;
 import dev.preheat.engine.ImageShape;
-import dev.preheat.spirv.InvalidShaderException;
-import java.util.List;
-import java.lang.management.ManagementFactory;
-import java.lang.foreign.MemorySegment;
 import dev.preheat.engine.Pass;
 import dev.preheat.engine.Pipeline;
 import dev.preheat.engine.RasterState;
 import dev.preheat.engine.Recipe;
 import dev.preheat.engine.SamplerState;
+import dev.preheat.spirv.InvalidShaderException;
 import dev.preheat.spirv.ShaderCompiler;
 import dev.preheat.spirv.ShaderStage;
-import java.util.SplittableRandom;
-import java.lang.management.ThreadMXBean;
+import dev.preheat.store.Hash;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-
-import static org.lwjgl.vulkan.VK10.VK_FORMAT_R8G8B8A8_UNORM;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
 
 /** Lazy against eager write-back, the tracker's cost in a store, and a working set of twice the budget. */
 public final class EngineCosts {

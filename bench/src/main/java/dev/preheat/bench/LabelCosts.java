@@ -1,20 +1,19 @@
 package dev.preheat.bench;
 
 import dev.preheat.engine.AddressSpace;
-import java.util.ArrayList;
-import dev.preheat.rdna.CommandProcessor;
 import dev.preheat.engine.Diagnostics;
-import java.time.Duration;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.GuestMemory;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.preheat.engine.Labels;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-
 import dev.preheat.engine.Recorder;
+import dev.preheat.rdna.CommandProcessor;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A synthetic stream in which two queues take 500 turns. Their labels are either released, which stays on the GPU, or
@@ -64,7 +63,11 @@ public final class LabelCosts {
                     }
                     processor.flush();
                     times.add((System.nanoTime() - start) / 1e6);
-                    blocked.add(diagnostics.timeIn(Diagnostics.WAITING).minus(before).toNanos() / 1e6);
+                    blocked.add(diagnostics
+                                    .timeIn(Diagnostics.WAITING)
+                                    .minus(before)
+                                    .toNanos()
+                            / 1e6);
                     processor.finish(Duration.ZERO);
                 }
             }
@@ -82,7 +85,8 @@ public final class LabelCosts {
         IntStream.Builder words = IntStream.builder();
         for (int turn = 0; turn < TURNS; turn++) {
             if (turn + side > 0) {
-                IntStream.of(WAIT_REG_MEM, MEMORY_EQUALS, LABEL, 0, 2 - side, -1, 4).forEach(words);
+                IntStream.of(WAIT_REG_MEM, MEMORY_EQUALS, LABEL, 0, 2 - side, -1, 4)
+                        .forEach(words);
             }
             IntStream.of(DMA_DATA, FILL, turn, 0, DATA, 0, 4096).forEach(words);
             IntStream release = paired

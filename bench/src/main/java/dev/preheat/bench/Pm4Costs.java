@@ -1,20 +1,19 @@
 package dev.preheat.bench;
 
-import java.util.Arrays;
-import dev.preheat.engine.Engine;
-import java.nio.file.Files;
-import dev.preheat.engine.HostDevice;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.preheat.engine.Engine;
+import dev.preheat.engine.HostDevice;
 import dev.preheat.engine.Recorder;
 import dev.preheat.rdna.trace.Replay;
 import dev.preheat.rdna.trace.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Pm4Costs TRACES [THREADS…]: the steady cost of a draw and of a dispatch, with reuse and without, and how a frame of
@@ -59,8 +58,10 @@ public final class Pm4Costs {
             List<Replay.Frame> frames = replay.frames();
             List<Replay.Frame> steady = frames.subList(frames.size() / 2, frames.size());
             double work = (result.draws() + result.dispatches()) * rounds / (double) frames.size();
-            double wall = Sandpit.median(steady.stream().map(frame -> frame.nanos() / 1e6).toList());
-            double cpu = Sandpit.median(steady.stream().map(frame -> frame.cpuNanos() / 1e3).toList());
+            double wall = Sandpit.median(
+                    steady.stream().map(frame -> frame.nanos() / 1e6).toList());
+            double cpu = Sandpit.median(
+                    steady.stream().map(frame -> frame.cpuNanos() / 1e3).toList());
             System.out.printf(
                     "%s, %d threads, reuse %s: %.2f ms a frame, %.2f us each of the driving thread's CPU;"
                             + " key hits %.4f, %d late pipelines, %d CPU waits, %d of %d hold%n",
@@ -87,8 +88,10 @@ public final class Pm4Costs {
         ArrayNode steps = large.putArray("steps");
         List<JsonNode> all = document.path("steps").valueStream().toList();
         all.stream().takeWhile(step -> !step.has("frame")).forEach(steps::add);
-        List<JsonNode> submits = all.stream().filter(step -> step.path("frame").asInt(-1) == 0).toList();
-        JsonNode atlas = all.stream().filter(step -> step.has("tolerance")).findFirst().orElseThrow();
+        List<JsonNode> submits =
+                all.stream().filter(step -> step.path("frame").asInt(-1) == 0).toList();
+        JsonNode atlas =
+                all.stream().filter(step -> step.has("tolerance")).findFirst().orElseThrow();
         for (int frame = 0; frame < LARGE_FRAMES; frame++) {
             for (int copy = 0; copy < COPIES; copy++) {
                 submits.forEach(steps::add);

@@ -1,18 +1,17 @@
 package dev.preheat.cli;
 
-import java.util.concurrent.Callable;
-import dev.preheat.store.Channel;
-import dev.preheat.rdna.CommandProcessor;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
-import java.util.Locale;
-import java.nio.file.Path;
+import dev.preheat.engine.Recorder;
 import dev.preheat.engine.ShaderLibrary;
-
+import dev.preheat.rdna.CommandProcessor;
 import dev.preheat.rdna.trace.Replay;
 import dev.preheat.rdna.trace.Trace;
-import dev.preheat.engine.Recorder;
+import dev.preheat.store.Channel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

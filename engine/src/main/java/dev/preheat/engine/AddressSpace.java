@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +26,11 @@ public final class AddressSpace {
             return address >= virtual && address + bytes <= virtual + length;
         }
 
-        Extents extents() { return Extents.of(physical, length); }
+        Extents extents() {
+            return Extents.of(physical, length);
+        }
 
-long physicalOf(long address) {
+        long physicalOf(long address) {
             return physical + address - virtual;
         }
     }
@@ -68,25 +69,24 @@ long physicalOf(long address) {
         return version;
     }
 
-    
-
     /** Every mapping, by virtual address. */
     public List<Mapping> mappings() {
         return List.copyOf(mappings.values());
     }
 
     /** The mapped parts of a range, in order. */
-public List<Mapping> mappings(long virtual, long length) {
-Mapping first = find(virtual);
-List<Mapping> parts = new ArrayList<>(1);
-for (Mapping whole : mappings.subMap(first == null ? virtual : first.virtual(), virtual + length).values()) {
-long from = Math.max(virtual, whole.virtual());
-parts.add(new Mapping(from, whole.physicalOf(from), Math.min(whole.end(), virtual + length) - from));
-}
-return parts;
-}
+    public List<Mapping> mappings(long virtual, long length) {
+        Mapping first = find(virtual);
+        List<Mapping> parts = new ArrayList<>(1);
+        for (Mapping whole : mappings.subMap(first == null ? virtual : first.virtual(), virtual + length)
+                .values()) {
+            long from = Math.max(virtual, whole.virtual());
+            parts.add(new Mapping(from, whole.physicalOf(from), Math.min(whole.end(), virtual + length) - from));
+        }
+        return parts;
+    }
 
-/** How many of the {@code length} bytes from {@code virtual} on come before the first hole. */
+    /** How many of the {@code length} bytes from {@code virtual} on come before the first hole. */
     public long accessible(long virtual, long length) {
         long at = virtual;
         for (Mapping mapping = find(at); mapping != null && at < virtual + length; mapping = find(at)) {
@@ -120,7 +120,10 @@ return parts;
     }
 
     private void forEachRun(long virtual, MemorySegment bytes, BiConsumer<Long, MemorySegment> access) {
-if (bytes.byteSize() > 0) { resolve(virtual, bytes.byteSize()).forEachRun(bytes, access); } }
+        if (bytes.byteSize() > 0) {
+            resolve(virtual, bytes.byteSize()).forEachRun(bytes, access);
+        }
+    }
 
     @Nullable
     Mapping find(long virtual) {

@@ -1,18 +1,17 @@
 package dev.preheat.engine;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import dev.preheat.engine.AddressSpace.Mapping;
+import dev.preheat.engine.ColumnMemo.Field;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
-import dev.preheat.engine.AddressSpace.Mapping;
-import dev.preheat.engine.ColumnMemo.Field;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a table as it was last read: for each key, which of the distinct records it has. */
 final class Column {

@@ -52,12 +52,12 @@ final class CommandPool implements AutoCloseable {
     }
 
     /** Takes back a buffer that is still being recorded, on the thread that records. */
-void abandon(VkCommandBuffer commands) {
-DriverException.check(vkResetCommandBuffer(commands, 0), "vkResetCommandBuffer");
-recycle(commands);
-}
+    void abandon(VkCommandBuffer commands) {
+        DriverException.check(vkResetCommandBuffer(commands, 0), "vkResetCommandBuffer");
+        recycle(commands);
+    }
 
-/** Takes back a buffer that has ended, and that the GPU has finished with. */
+    /** Takes back a buffer that has ended, and that the GPU has finished with. */
     void recycle(VkCommandBuffer commands) {
         free.add(commands);
     }

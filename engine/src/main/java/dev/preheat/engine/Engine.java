@@ -188,7 +188,9 @@ public final class Engine implements AutoCloseable {
             begin(pass().writes(target).uses);
             stream().copy(Batch.ALONE, List.of(upload(bytes)), copies.mirror.pieces(target));
             end();
-            } else { target.forEachRun(bytes, memory()::write); }
+        } else {
+            target.forEachRun(bytes, memory()::write);
+        }
     }
 
     /** Starts the GPU on what has been recorded, and does not wait. Call it at least once a frame. */
@@ -239,7 +241,9 @@ public final class Engine implements AutoCloseable {
         shop.staging().recorded();
         if (options.writeBack() == WriteBack.EAGER) {
             memory().fetch(0, memory().size());
-        } else { memory().fetchUnwatched(); }
+        } else {
+            memory().fetchUnwatched();
+        }
         if (shop.staging().bytesInFlight() > MOST_STAGED_BYTES) {
             finish();
         }

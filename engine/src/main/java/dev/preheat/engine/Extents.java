@@ -1,11 +1,11 @@
 package dev.preheat.engine;
 
 import java.lang.foreign.MemorySegment;
-import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -90,12 +90,15 @@ public final class Extents {
     }
 
     /** Gives {@code action} each run's start, with its part of {@code bytes}. */
-void forEachRun(MemorySegment bytes, BiConsumer<Long, MemorySegment> action) {
-long offset = 0;
-for (int run = 0; run < runs(); run++) { action.accept(start(run), bytes.asSlice(offset, length(run))); offset += length(run); }
-}
+    void forEachRun(MemorySegment bytes, BiConsumer<Long, MemorySegment> action) {
+        long offset = 0;
+        for (int run = 0; run < runs(); run++) {
+            action.accept(start(run), bytes.asSlice(offset, length(run)));
+            offset += length(run);
+        }
+    }
 
-long end(int run) {
+    long end(int run) {
         return start(run) + length(run);
     }
 

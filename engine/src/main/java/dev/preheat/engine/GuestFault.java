@@ -7,9 +7,11 @@ public final class GuestFault extends RuntimeException {
     }
 
     /** For a message that holds the address already. */
-public GuestFault(String message) { super(message); }
+    public GuestFault(String message) {
+        super(message);
+    }
 
-/** Says where in the guest's commands {@code cause} came up. */
+    /** Says where in the guest's commands {@code cause} came up. */
     public GuestFault(RuntimeException cause, String where, long address) {
         super(cause.getMessage() + ", in " + where + " at 0x" + Long.toHexString(address), cause);
     }

@@ -1,7 +1,5 @@
 package dev.preheat.engine;
 
-import java.util.List;
-import java.util.ArrayList;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -9,6 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.lwjgl.system.MemoryUtil;
 
@@ -41,8 +41,8 @@ public final class GuestMemory implements AutoCloseable {
 
     private static final int PAGE_SHIFT = 12;
     private static final int BY_GPU = 1;
-/** Later than any generation, and never the stamp that a store would leave. */
-private static final long UNWATCHED = Long.MAX_VALUE - BY_GPU;
+    /** Later than any generation, and never the stamp that a store would leave. */
+    private static final long UNWATCHED = Long.MAX_VALUE - BY_GPU;
 
     /** Pages whose newest bytes only the GPU has. */
     final PageSet onGpu;
@@ -52,7 +52,7 @@ private static final long UNWATCHED = Long.MAX_VALUE - BY_GPU;
     private final Arena arena = Arena.ofShared();
     private final MemorySegment bytes;
     private final Generations stamps;
-private final List<Extents> unwatched = new ArrayList<>();
+    private final List<Extents> unwatched = new ArrayList<>();
     private long cpuStamp = 2;
     private Fetcher fetcher = (_, _) -> {};
 
@@ -138,18 +138,22 @@ private final List<Extents> unwatched = new ArrayList<>();
     }
 
     /**
- * Gives up tracking some whole pages, for code that must reach them directly. From now on they are compared each
- * time that they are used, and what the GPU writes to them is written back after each pass.
- */
-public MemorySegment unwatch(long address, long length) {
-if ((address | length) % PAGE_BYTES != 0) { throw new IllegalArgumentException("only whole pages can be left unwatched"); }
-touch(address, length);
-for (int page = pageOf(address); page < pageOf(address + length); page++) { stamps.set(page, UNWATCHED); }
-unwatched.add(Extents.of(address, length));
-return bytes.asSlice(address, length);
-}
+     * Gives up tracking some whole pages, for code that must reach them directly. From now on they are compared each
+     * time that they are used, and what the GPU writes to them is written back after each pass.
+     */
+    public MemorySegment unwatch(long address, long length) {
+        if ((address | length) % PAGE_BYTES != 0) {
+            throw new IllegalArgumentException("only whole pages can be left unwatched");
+        }
+        touch(address, length);
+        for (int page = pageOf(address); page < pageOf(address + length); page++) {
+            stamps.set(page, UNWATCHED);
+        }
+        unwatched.add(Extents.of(address, length));
+        return bytes.asSlice(address, length);
+    }
 
-/** Ends the current generation and returns it: every write from now on is later. */
+    /** Ends the current generation and returns it: every write from now on is later. */
     public long generation() {
         cpuStamp += 2;
         return cpuStamp / 2 - 1;
@@ -223,13 +227,21 @@ return bytes.asSlice(address, length);
         }
     }
 
-    void fetchUnwatched() { unwatched.forEach(range -> fetch(range.start(0), range.length())); }
+    void fetchUnwatched() {
+        unwatched.forEach(range -> fetch(range.start(0), range.length()));
+    }
 
-boolean isWatched(int page) { return stamps.of(page) != UNWATCHED; }
+    boolean isWatched(int page) {
+        return stamps.of(page) != UNWATCHED;
+    }
 
-private void stamp(int page, long stamp) { if (isWatched(page)) { stamps.set(page, stamp); } }
+    private void stamp(int page, long stamp) {
+        if (isWatched(page)) {
+            stamps.set(page, stamp);
+        }
+    }
 
-private void beforeLoad(long address, int length) {
+    private void beforeLoad(long address, int length) {
         if (onGpu.contains(pageOf(address)) || crossesPage(address, length)) {
             fetch(address, length);
         }

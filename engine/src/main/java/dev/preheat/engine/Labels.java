@@ -1,13 +1,13 @@
 package dev.preheat.engine;
 
-import java.util.concurrent.BlockingQueue;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.LongPredicate;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongPredicate;
 
 /**
  * Words of guest memory by which the guest's queues and its CPU wait for each other.
@@ -22,7 +22,7 @@ public final class Labels {
 
     public static final String CPU_WAITS = "waits on the CPU";
 
-    private record Release(long value, int bytes, int queue, long serial, long generation) {}
+    private record Release(long value, int bytes, Object queue, long serial, long generation) {}
 
     private record Store(long virtual, long value, int bytes) {}
 
@@ -39,15 +39,16 @@ public final class Labels {
         this.space = space;
     }
 
-    /** Stores the low 4 or 8 bytes of {@code value} after all earlier work of a guest queue. */
-    public void release(int queue, long virtual, long value, int bytes) {
+    /** Stores the low 4 or 8 bytes of {@code value} after all earlier work of a queue, which any object names. */
+    public void release(Object queue, long virtual, long value, int bytes) {
         Extents label = space.resolve(virtual, bytes);
         engine.store(label, bytesOf(value, bytes));
         if (releases.size() == MOST_RELEASES) {
             releases.clear();
         }
         long generation = engine.memory().generation();
-        releases.put(label.start(0), new Release(value, bytes, queue, engine.stream().serial(), generation));
+        releases.put(
+                label.start(0), new Release(value, bytes, queue, engine.stream().serial(), generation));
     }
 
     /**
@@ -56,7 +57,7 @@ public final class Labels {
      *
      * @return false if it does not pass yet: ask again after another queue or the CPU has done something
      */
-    public boolean await(int queue, long virtual, int bytes, LongPredicate test) {
+    public boolean await(Object queue, long virtual, int bytes, LongPredicate test) {
         Extents label = space.resolve(virtual, bytes);
         Release release = releases.get(label.start(0));
         if (release == null || release.bytes() < bytes || !stillHolds(release, label, virtual)) {
@@ -67,7 +68,7 @@ public final class Labels {
         if (!test.test(low(release.value(), bytes))) {
             return false;
         }
-        if (release.queue() != queue) {
+        if (!release.queue().equals(queue)) {
             engine.stream().awaitOnGpu(release.serial());
         }
         engine.diagnostics().count(GPU_WAITS);

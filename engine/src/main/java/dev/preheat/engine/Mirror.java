@@ -125,7 +125,9 @@ final class Mirror implements AutoCloseable {
     }
 
     private void settle(int page) {
-        if (memory.isWatched(page)) { memory.unsettled.remove(page); }
+        if (memory.isWatched(page)) {
+            memory.unsettled.remove(page);
+        }
         long from = addressOf(page);
         if (MemorySegment.mismatch(memory.raw(), from, from + PAGE_BYTES, shadow, from, from + PAGE_BYTES) < 0) {
             pages.hit();

@@ -1,9 +1,9 @@
 package dev.preheat.engine;
 
-import java.util.function.BiConsumer;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /** Ranges of virtual addresses, rounded out to pages. Adding one that is at hand again costs next to nothing. */
 final class PageRanges {

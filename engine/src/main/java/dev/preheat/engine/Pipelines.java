@@ -39,9 +39,9 @@ public final class Pipelines<K> implements AutoCloseable {
     }
 
     /** The name under which {@link Diagnostics} counts keys. */
-public static final String CACHE = "pipelines";
+    public static final String CACHE = "pipelines";
 
-private record Manifest<K>(ShaderLibrary library, Codec<K> codec) {}
+    private record Manifest<K>(ShaderLibrary library, Codec<K> codec) {}
 
     private final HostDevice device;
     private final Function<K, Recipe> recipes;
@@ -180,8 +180,6 @@ private record Manifest<K>(ShaderLibrary library, Codec<K> codec) {}
             return pipeline;
         }
     }
-
-    
 
     private void work() {
         try {

@@ -1,17 +1,16 @@
 package dev.preheat.engine;
 
+import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import dev.preheat.engine.AddressSpace.Mapping;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-
-import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
-import dev.preheat.engine.AddressSpace.Mapping;
 
 /**
  * Reads guest memory by virtual address and remembers what it saw, so that what was made from it can be used again.

@@ -1,25 +1,25 @@
 package dev.preheat.engine;
 
+import static org.lwjgl.vulkan.VK13.*;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.Iterator;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-
-import static org.lwjgl.vulkan.VK13.*;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records the segments of a guest's command buffer on many threads, and runs them in the guest's order from one.
@@ -89,7 +89,8 @@ public final class Recorder implements AutoCloseable {
         segments = diagnostics.cache("segments");
         epoch = new Epoch(residency.departures(), new DescriptorSets(engine.device()));
         int others = Math.max(1, options.threads() - 1);
-        ThreadFactory threads = Thread.ofPlatform().daemon().name("recorder-", 1).factory();
+        ThreadFactory threads =
+                Thread.ofPlatform().daemon().name("recorder-", 1).factory();
         workers = new ThreadPoolExecutor(others, others, 0, TimeUnit.SECONDS, unstarted, threads);
     }
 
@@ -121,9 +122,11 @@ public final class Recorder implements AutoCloseable {
     }
 
     /** Whether all that was added has been handed to the engine. */
-public boolean isDrained() { return steps.isEmpty(); }
+    public boolean isDrained() {
+        return steps.isEmpty();
+    }
 
-/** Hands the engine all that was added. It does not wait for the GPU. If a step throws, the rest are dropped. */
+    /** Hands the engine all that was added. It does not wait for the GPU. If a step throws, the rest are dropped. */
     public void drain() {
         try {
             for (Step step = steps.poll(); step != null; step = steps.poll()) {
@@ -135,7 +138,9 @@ public boolean isDrained() { return steps.isEmpty(); }
         } finally {
             for (Step step = steps.poll(); step != null; step = steps.poll()) {
                 if (step instanceof Pending pending) {
-                    outcome(pending).filter(made -> !made.reused()).ifPresent(made -> made.recording().retire());
+                    outcome(pending)
+                            .filter(made -> !made.reused())
+                            .ifPresent(made -> made.recording().retire());
                 }
             }
             outdatedSets.forEach(sets -> engine.afterGpu(sets::close));
@@ -152,7 +157,8 @@ public boolean isDrained() { return steps.isEmpty(); }
             return;
         }
         diagnostics.count("segments recorded again");
-        outcome.filter(made -> !made.reused()).ifPresent(made -> made.recording().retire());
+        outcome.filter(made -> !made.reused())
+                .ifPresent(made -> made.recording().retire());
         run(attempt(pending.segment(), now));
     }
 

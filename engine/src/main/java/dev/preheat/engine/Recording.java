@@ -1,15 +1,15 @@
 package dev.preheat.engine;
 
 import static java.util.Objects.requireNonNull;
+import static org.lwjgl.vulkan.VK13.*;
+
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.VkCommandBuffer;
-
-import static org.lwjgl.vulkan.VK13.*;
 
 /**
  * One segment of a guest's commands as a front end records it: a command buffer of its own, the guest memory that it
@@ -75,9 +75,11 @@ public final class Recording {
         premises.add(premise);
     }
 
-    public boolean reliesOn(Premise premise) { return premises.contains(premise); }
+    public boolean reliesOn(Premise premise) {
+        return premises.contains(premise);
+    }
 
-/** Virtual addresses that shaders may read through the page table. Holes in the range do no harm. */
+    /** Virtual addresses that shaders may read through the page table. Holes in the range do no harm. */
     public void reads(long virtual, long length) {
         read.add(virtual, length);
     }

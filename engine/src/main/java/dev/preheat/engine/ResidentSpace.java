@@ -1,14 +1,14 @@
 package dev.preheat.engine;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 import dev.preheat.engine.AddressSpace.Mapping;
 import dev.preheat.engine.CommandStream.Batch;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps all that an address space maps on the GPU, under a page table in the front end's own format. Shaders can then
@@ -54,10 +54,10 @@ public final class ResidentSpace implements AutoCloseable {
         }
         List<Mapping> joined = joinNeighbours(space.mappings());
         mirror.unlockAll();
-engine.shop.residency().beginOperation();
-joined.forEach(mapping -> mirror.touch(mapping.extents()));
-// Uniting one mapping can move another that it overlaps, so addresses are taken only afterwards.
-joined.forEach(mapping -> mirror.unite(mapping.extents()));
+        engine.shop.residency().beginOperation();
+        joined.forEach(mapping -> mirror.touch(mapping.extents()));
+        // Uniting one mapping can move another that it overlaps, so addresses are taken only afterwards.
+        joined.forEach(mapping -> mirror.unite(mapping.extents()));
         List<Run> placed = new ArrayList<>();
         for (Mapping mapping : joined) {
             mirror.unite(mapping.extents()).locked = true;

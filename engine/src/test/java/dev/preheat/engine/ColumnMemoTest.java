@@ -1,19 +1,19 @@
 package dev.preheat.engine;
 
+import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import net.jqwik.api.ForAll;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import net.jqwik.api.Property;
 import java.util.Random;
 import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import java.lang.foreign.ValueLayout;
-
-import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
 
 class ColumnMemoTest {
     private static final long TABLE = 0x8000_0000L;
@@ -155,7 +155,11 @@ class ColumnMemoTest {
             switch (random.nextInt(6)) {
                 case 0 -> space.unmap(page, PAGE_BYTES);
                 case 1, 2 -> space.map(page, (long) random.nextInt(2 * PAGES) * PAGE_BYTES, PAGE_BYTES);
-                case 3 -> memory.write(0, MemorySegment.ofArray(random.ints(PAGES * 1024L, 0, 9).toArray()));
+                case 3 ->
+                    memory.write(
+                            0,
+                            MemorySegment.ofArray(
+                                    random.ints(PAGES * 1024L, 0, 9).toArray()));
                 default -> memory.writeInt(4L * random.nextInt(100 * stride), random.nextInt(99));
             }
             assertThat(read(key)).doesNotHaveDuplicates();
@@ -167,8 +171,10 @@ class ColumnMemoTest {
         Set<Words> records = new HashSet<>();
         for (int record = 0; record < key.count(); record++) {
             int[] words = new int[4];
-            long first = key.fields().getFirst().base() + (long) record * key.fields().getFirst().stride();
-            long second = key.fields().getLast().base() + (long) record * key.fields().getLast().stride();
+            long first = key.fields().getFirst().base()
+                    + (long) record * key.fields().getFirst().stride();
+            long second = key.fields().getLast().base()
+                    + (long) record * key.fields().getLast().stride();
             if (space.accessible(first, 12) == 12 && space.accessible(second, 4) == 4) {
                 space.read(first, MemorySegment.ofArray(words).asSlice(0, 12));
                 space.read(second, MemorySegment.ofArray(words).asSlice(12));

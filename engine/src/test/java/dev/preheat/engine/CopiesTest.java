@@ -1,18 +1,18 @@
 package dev.preheat.engine;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import dev.preheat.spirv.ShaderStage;
-import org.junit.jupiter.api.Test;
-import java.lang.foreign.ValueLayout;
-
 import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
 import static dev.preheat.engine.TestGpu.COLOUR;
 import static dev.preheat.engine.TestGpu.DEVICE;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.lwjgl.vulkan.VK10.*;
+
+import dev.preheat.spirv.ShaderStage;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The cases that emulators get wrong, one by one, and what each costs. */
 class CopiesTest {
@@ -50,7 +50,8 @@ class CopiesTest {
                 space.map(0x7000_0000, (long) page * PAGE_BYTES, PAGE_BYTES);
                 BufferCopy corners = engine.buffer(space.resolve(0x7000_0000, 24));
                 engine.clear(image(SCREEN), 0, 0, 0, 0);
-                try (Pass pass = engine.pass().colour(image(SCREEN)).reads(corners).begin()) {
+                try (Pass pass =
+                        engine.pass().colour(image(SCREEN)).reads(corners).begin()) {
                     pass.bind(pipeline, corners.slice());
                     pass.draw(3);
                 }
@@ -165,7 +166,8 @@ class CopiesTest {
         }
 
         assertThat(engine.peakBytes()).isLessThanOrEqualTo(128 << 10);
-        assertThat(List.of(memory.readInt(0), memory.readInt(6144), memory.readInt(1_000_000))).containsOnly(5);
+        assertThat(List.of(memory.readInt(0), memory.readInt(6144), memory.readInt(1_000_000)))
+                .containsOnly(5);
     }
 
     @Test

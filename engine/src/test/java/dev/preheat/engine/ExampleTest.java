@@ -1,13 +1,14 @@
 package dev.preheat.engine;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles and runs the example of docs/engine.md, as its reader would. */
 class ExampleTest {
@@ -26,7 +27,8 @@ class ExampleTest {
                 "Example.java");
         java.environment().putAll(Map.of("PREHEAT_HOME", folder.toString(), "PREHEAT_VALIDATE", "1"));
         Path errors = folder.resolve("errors");
-        Process run = java.directory(folder.toFile()).redirectError(errors.toFile()).start();
+        Process run =
+                java.directory(folder.toFile()).redirectError(errors.toFile()).start();
         String printed = new String(run.getInputStream().readAllBytes(), UTF_8);
 
         assertThat(run.waitFor()).as(Files.readString(errors)).isZero();

@@ -1,11 +1,11 @@
 package dev.preheat.engine;
 
+import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-
-import static dev.preheat.engine.GuestMemory.PAGE_BYTES;
 
 class GuestMemoryTest {
     private final GuestMemory memory = new GuestMemory(4L << 30);
@@ -21,13 +21,16 @@ class GuestMemoryTest {
         long address = 3L << 30;
         memory.writeByte(address, (byte) 1);
         long generation = memory.generation();
-        assertThat(memory.changedSince(Extents.of(0, memory.size()), generation)).isFalse();
+        assertThat(memory.changedSince(Extents.of(0, memory.size()), generation))
+                .isFalse();
 
         memory.writeByte(address, (byte) 2);
 
-        assertThat(memory.changedSince(Extents.of(0, memory.size()), generation)).isTrue();
+        assertThat(memory.changedSince(Extents.of(0, memory.size()), generation))
+                .isTrue();
         assertThat(memory.changedSince(Extents.of(0, address), generation)).isFalse();
-        assertThat(memory.changedSince(Extents.of(address + PAGE_BYTES, 1 << 20), generation)).isFalse();
+        assertThat(memory.changedSince(Extents.of(address + PAGE_BYTES, 1 << 20), generation))
+                .isFalse();
         assertThat(memory.lastWriter(address)).isEqualTo(GuestMemory.Writer.CPU);
         assertThat(memory.lastWriter(0)).isEqualTo(GuestMemory.Writer.NOBODY);
     }
@@ -53,7 +56,9 @@ class GuestMemoryTest {
         space.map(0x10000, 0x5000, 0x4000);
         space.map(0x11000, 0x20000, 0x1000);
         assertThat(space.resolve(0x10800, 0x2000))
-                .isEqualTo(Extents.of(0x5800, 0x800).then(Extents.of(0x20000, 0x1000)).then(Extents.of(0x7000, 0x800)));
+                .isEqualTo(Extents.of(0x5800, 0x800)
+                        .then(Extents.of(0x20000, 0x1000))
+                        .then(Extents.of(0x7000, 0x800)));
 
         space.map(0x11000, 0x6000, 0x1000);
         assertThat(space.resolve(0x10000, 0x4000)).isEqualTo(Extents.of(0x5000, 0x4000));

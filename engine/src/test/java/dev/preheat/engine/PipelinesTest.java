@@ -1,24 +1,24 @@
 package dev.preheat.engine;
 
+import static dev.preheat.engine.TestGpu.DEVICE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+
+import dev.preheat.spirv.ShaderStage;
 import dev.preheat.store.Channel;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.preheat.store.Home;
+import dev.preheat.store.Target;
+import dev.preheat.store.Title;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.preheat.spirv.ShaderStage;
-import dev.preheat.store.Target;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import dev.preheat.store.Title;
-
-import static dev.preheat.engine.TestGpu.DEVICE;
+import org.junit.jupiter.api.io.TempDir;
 
 class PipelinesTest {
     private static final Channel MANIFEST = new Channel(new Title("game"), new Target("factors-1"));

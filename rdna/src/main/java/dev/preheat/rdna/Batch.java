@@ -1,13 +1,14 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.ShaderException;
 import static java.util.Objects.requireNonNull;
+
 import dev.preheat.engine.DriverException;
 import dev.preheat.engine.GuestFault;
-import org.lwjgl.system.MemoryStack;
 import dev.preheat.engine.Recorder;
 import dev.preheat.engine.Recording;
 import dev.preheat.engine.Words;
+import dev.preheat.rdna.shader.ShaderException;
+import org.lwjgl.system.MemoryStack;
 
 /** Draws and dispatches with no synchronisation between them: a stretch of packets, and the registers before it. */
 final class Batch implements Recorder.Segment {
@@ -31,7 +32,8 @@ final class Batch implements Recorder.Segment {
 
     @Override
     public Object key() {
-        return new Key(start.contents(), Words.copyOf(words, from, to), gpu.shaders().isScattered());
+        return new Key(
+                start.contents(), Words.copyOf(words, from, to), gpu.shaders().isScattered());
     }
 
     @Override

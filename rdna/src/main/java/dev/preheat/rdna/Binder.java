@@ -1,25 +1,24 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Abi;
-import dev.preheat.rdna.shader.Program;
-import dev.preheat.rdna.shader.GuestWords;
-import dev.preheat.rdna.shader.ShaderKey;
-import dev.preheat.engine.GuestFault;
-import java.util.HashMap;
-import java.nio.IntBuffer;
-import java.util.List;
-import java.nio.LongBuffer;
-import java.util.Map;
-import org.lwjgl.system.MemoryStack;
-import org.jspecify.annotations.Nullable;
-import dev.preheat.engine.Pipeline;
-import dev.preheat.engine.Recording;
-import org.lwjgl.vulkan.VkCommandBuffer;
-import dev.preheat.engine.Words;
-
 import static org.lwjgl.vulkan.VK10.*;
 
+import dev.preheat.engine.GuestFault;
+import dev.preheat.engine.Pipeline;
+import dev.preheat.engine.Recording;
+import dev.preheat.engine.Words;
+import dev.preheat.rdna.shader.Abi;
+import dev.preheat.rdna.shader.GuestWords;
+import dev.preheat.rdna.shader.Program;
+import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.rdna.shader.Stage;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.VkCommandBuffer;
 
 /**
  * Gives each draw and dispatch of one batch its pipeline, its images and its user data, and declares the memory that
@@ -62,7 +61,10 @@ final class Binder {
         private Selection(PipelineKey key, List<Slot> slots) {
             this.key = key;
             this.slots = slots;
-            resources = new int[slots.stream().mapToInt(slot -> ImageSet.words(slot.program)).sum()];
+            resources = new int
+                    [slots.stream()
+                            .mapToInt(slot -> ImageSet.words(slot.program))
+                            .sum()];
         }
     }
 
@@ -129,8 +131,9 @@ final class Binder {
         if (bound == null || bound.pipeline() != pipeline) {
             vkCmdBindPipeline(commands, pipeline.bindPoint(), pipeline.handle());
         }
-        if (images != bound && images.set() != VK_NULL_HANDLE) {
-            vkCmdBindDescriptorSets(commands, pipeline.bindPoint(), pipeline.layout().handle(), 0, set.put(0, images.set()), null);
+        if (!images.equals(bound) && images.set() != VK_NULL_HANDLE) {
+            vkCmdBindDescriptorSets(
+                    commands, pipeline.bindPoint(), pipeline.layout().handle(), 0, set.put(0, images.set()), null);
         }
         bound = images;
         setAddress(Abi.IMAGE_TABLE, images.table());

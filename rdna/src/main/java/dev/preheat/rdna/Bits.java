@@ -1,6 +1,7 @@
 package dev.preheat.rdna;
 
 import dev.preheat.rdna.shader.Abi;
+
 /** A field of a 32-bit word: its lowest bit and its width. */
 record Bits(int low, int width) {
     static Bits bit(int position) {

@@ -1,7 +1,7 @@
 package dev.preheat.rdna;
 
-import java.util.Arrays;
 import dev.preheat.engine.GuestFault;
+import java.util.Arrays;
 
 /** One packet in its buffer. Its words are numbered from 1, after the header, as AMD numbers them. */
 final class Command {

@@ -1,12 +1,10 @@
 package dev.preheat.rdna;
 
-import dev.preheat.engine.Extents;
-import java.util.Arrays;
 import dev.preheat.engine.AddressSpace;
+import dev.preheat.engine.Extents;
 import dev.preheat.engine.GuestFault;
-import java.util.List;
 import java.lang.foreign.MemorySegment;
-import java.util.Set;
+import java.util.Arrays;
 
 /** One guest command buffer, and how far it has been read. */
 final class CommandBuffer {
@@ -15,39 +13,56 @@ final class CommandBuffer {
 
     final long address;
     final int length;
-    
+
     /** A copy that never changes, so segments can share it. It is empty until fetched. */
     int[] words = {};
     /** The word at which the next packet starts. */
     int position;
 
-/** How many buffers were chained through to reach this one. */
-private final long links;
-/** The address of the last of them whose number was a power of two. A loop comes back to it (Brent's method). */
-private final long landmark;
+    /** How many buffers were chained through to reach this one. */
+    private final long links;
+    /** The address of the last of them whose number was a power of two. A loop comes back to it (Brent's method). */
+    private final long landmark;
 
-private CommandBuffer(long address, int length, long links, long landmark) {
-if (address % Integer.BYTES != 0 || length < 0 || length > MOST_WORDS) {
-throw new GuestFault("a command buffer that is misaligned or has more than 1,048,575 words", address); }
-this.address = address; this.length = length; this.links = links; this.landmark = landmark; }
+    private CommandBuffer(long address, int length, long links, long landmark) {
+        if (address % Integer.BYTES != 0 || length < 0 || length > MOST_WORDS) {
+            throw new GuestFault("a command buffer that is misaligned or has more than 1,048,575 words", address);
+        }
+        this.address = address;
+        this.length = length;
+        this.links = links;
+        this.landmark = landmark;
+    }
 
-static CommandBuffer called(long address, int length) { return new CommandBuffer(address, length, 0, address); }
+    static CommandBuffer called(long address, int length) {
+        return new CommandBuffer(address, length, 0, address);
+    }
 
-/** The buffer that this one jumps to, never to return. */
-CommandBuffer chainTo(long next, int nextLength) {
-if (next == landmark) { throw new GuestFault("a command buffer that loops", next); }
-return new CommandBuffer(next, nextLength, links + 1, Long.bitCount(links + 1) == 1 ? next : landmark); }
+    /** The buffer that this one jumps to, never to return. */
+    CommandBuffer chainTo(long next, int nextLength) {
+        if (next == landmark) {
+            throw new GuestFault("a command buffer that loops", next);
+        }
+        return new CommandBuffer(next, nextLength, links + 1, Long.bitCount(links + 1) == 1 ? next : landmark);
+    }
 
-/** The same buffer at the same position. */
-CommandBuffer unfetched() { CommandBuffer copy = new CommandBuffer(address, length, links, landmark); copy.position = position; return copy; }
+    /** The same buffer at the same position. */
+    CommandBuffer unfetched() {
+        CommandBuffer copy = new CommandBuffer(address, length, links, landmark);
+        copy.position = position;
+        return copy;
+    }
 
-/** Whether guest memory has the words that were fetched after {@code generation}. */
-boolean stillHolds(int[] fetched, AddressSpace space, long generation) {
-Extents extents = space.resolve(address, (long) length * Integer.BYTES);
-if (!space.memory().changedSince(extents, generation)) { return true; }
-CommandBuffer now = unfetched();
-now.fetch(space);
-return Arrays.equals(fetched, now.words); }
+    /** Whether guest memory has the words that were fetched after {@code generation}. */
+    boolean stillHolds(int[] fetched, AddressSpace space, long generation) {
+        Extents extents = space.resolve(address, (long) length * Integer.BYTES);
+        if (!space.memory().changedSince(extents, generation)) {
+            return true;
+        }
+        CommandBuffer now = unfetched();
+        now.fetch(space);
+        return Arrays.equals(fetched, now.words);
+    }
 
     boolean isFetched() {
         return words.length == length;

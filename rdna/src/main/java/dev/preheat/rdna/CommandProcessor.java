@@ -1,27 +1,27 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Abi;
-import dev.preheat.rdna.shader.FaultRing;
-import dev.preheat.rdna.shader.PageTable;
-import dev.preheat.engine.Pipelines;
 import static java.util.Objects.requireNonNull;
+
 import dev.preheat.engine.AddressSpace;
 import dev.preheat.engine.ColumnMemo;
-import java.time.Duration;
 import dev.preheat.engine.Engine;
-import java.util.EnumMap;
 import dev.preheat.engine.GuestFault;
 import dev.preheat.engine.HostBuffer;
 import dev.preheat.engine.Labels;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import dev.preheat.engine.Pipelines;
 import dev.preheat.engine.Recorder;
 import dev.preheat.engine.ResidentSpace;
 import dev.preheat.engine.ShaderLibrary;
-import dev.preheat.store.Target;
-
+import dev.preheat.rdna.shader.Abi;
+import dev.preheat.rdna.shader.FaultRing;
+import dev.preheat.rdna.shader.PageTable;
 import dev.preheat.rdna.shader.Stage;
+import dev.preheat.store.Target;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Runs PM4 command buffers and their RDNA2 shaders on an {@link Engine}.
@@ -48,7 +48,7 @@ public final class CommandProcessor implements AutoCloseable {
     private final HostBuffer faults;
     private final ResidentSpace resident;
     private final Map<Queue, CommandQueue> queues = new EnumMap<>(Queue.class);
-private Queue lastUsed = Queue.GRAPHICS;
+    private Queue lastUsed = Queue.GRAPHICS;
 
     /** The caller closes it before the engine. */
     public CommandProcessor(Engine engine, AddressSpace space, Recorder.Options options) {
@@ -69,7 +69,7 @@ private Queue lastUsed = Queue.GRAPHICS;
                 new ColumnMemo(space, engine.diagnostics()),
                 shaders);
         for (Queue queue : Queue.values()) {
-            queues.put(queue, new CommandQueue(gpu, queue.ordinal()));
+            queues.put(queue, new CommandQueue(gpu));
         }
     }
 
@@ -85,14 +85,18 @@ private Queue lastUsed = Queue.GRAPHICS;
     }
 
     /** Queues a command buffer of {@code words} words. It is read at the next {@link #flush} at the latest. */
-public void submit(Queue queue, long address, int words) {
-if (queue != lastUsed) { resume(); lastUsed = queue; }
-requireNonNull(queues.get(queue)).submit(address & Abi.ADDRESS_MASK, words); }
+    public void submit(Queue queue, long address, int words) {
+        if (queue != lastUsed) {
+            resume();
+            lastUsed = queue;
+        }
+        requireNonNull(queues.get(queue)).submit(address & Abi.ADDRESS_MASK, words);
+    }
 
     /** Translates what the queues hold, as far as their waits allow. */
-private void resume() {
+    private void resume() {
         resident.update();
-try {
+        try {
             for (boolean moved = true; moved; ) {
                 moved = false;
                 for (CommandQueue queue : queues.values()) {
@@ -116,7 +120,8 @@ try {
     }
 
     /** Translates all that the waits allow, and starts the GPU on it. Call it again after the CPU writes a label. */
-public void flush() { resume();
+    public void flush() {
+        resume();
         gpu.engine().submit();
     }
 
@@ -126,10 +131,13 @@ public void flush() { resume();
      * @param patience how long to sleep for each label from another thread before calling a wait endless
      */
     public void finish(Duration patience) throws InterruptedException {
-        flush(); for (Optional<GuestFault> blockage = blockage(); blockage.isPresent(); blockage = blockage()) {
+        flush();
+        for (Optional<GuestFault> blockage = blockage(); blockage.isPresent(); blockage = blockage()) {
             if (!gpu.labels().takePosted(patience)) {
                 queues.values().forEach(CommandQueue::abandon);
-                throw blockage.get(); } flush();
+                throw blockage.get();
+            }
+            flush();
         }
         gpu.engine().finish();
         List<FaultRing.Fault> met = FaultRing.drain(faults.mapped());
@@ -139,7 +147,9 @@ public void flush() { resume();
     }
 
     private Optional<GuestFault> blockage() {
-        return queues.values().stream().flatMap(queue -> queue.blockage().stream()).findFirst();
+        return queues.values().stream()
+                .flatMap(queue -> queue.blockage().stream())
+                .findFirst();
     }
 
     @Override

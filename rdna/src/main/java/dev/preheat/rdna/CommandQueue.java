@@ -1,13 +1,11 @@
 package dev.preheat.rdna;
 
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.preheat.engine.GuestFault;
-import java.util.HashSet;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 
 /**
@@ -30,20 +28,21 @@ final class CommandQueue {
 
     private static final int NONE = -1;
 
-/** A buffer was read ahead of earlier work, which then changed it. This is where the queue was at that time. */
-private static final class Refetch extends RuntimeException {
-final List<CommandBuffer> calls;
-final Registers registers;
-final int started;
-final long wordsLeft;
+    /** A buffer was read ahead of earlier work, which then changed it. This is where the queue was at that time. */
+    private static final class Refetch extends RuntimeException {
+        final List<CommandBuffer> calls;
+        final Registers registers;
+        final int started;
+        final long wordsLeft;
 
-Refetch(CommandQueue queue) {
-super("a command buffer changed", null, false, false);
-calls = queue.calls.stream().map(CommandBuffer::unfetched).toList();
-registers = queue.registers.copy();
-started = queue.started;
-wordsLeft = queue.wordsLeft;
-} }
+        Refetch(CommandQueue queue) {
+            super("a command buffer changed", null, false, false);
+            calls = queue.calls.stream().map(CommandBuffer::unfetched).toList();
+            registers = queue.registers.copy();
+            started = queue.started;
+            wordsLeft = queue.wordsLeft;
+        }
+    }
 
     final Registers registers = new Registers();
 
@@ -53,18 +52,17 @@ wordsLeft = queue.wordsLeft;
     private final List<CommandBuffer> submitted = new ArrayList<>();
     private final Deque<CommandBuffer> calls = new ArrayDeque<>();
     private int started;
-private long wordsLeft;
+    private long wordsLeft;
     private Registers batchRegisters = registers;
     private int batchStart = NONE;
     private int batchEnd;
     private int draws;
     private int dispatches;
-    
 
-    CommandQueue(Gpu gpu, int number) {
+    CommandQueue(Gpu gpu) {
         this.gpu = gpu;
         transfers = new Transfers(gpu, this);
-        waits = new Waits(gpu, this, number);
+        waits = new Waits(gpu, this);
     }
 
     void submit(long address, int words) {
@@ -81,63 +79,71 @@ private long wordsLeft;
 
     /** Goes on until it has nothing left or stops at a wait, and returns whether it got anywhere. */
     boolean run() {
-long before = wordsLeft;
-boolean hadNew = started < submitted.size() && calls.isEmpty();
-calls.forEach(CommandBuffer::forget);
-while (!readAll()) { gpu.diagnostics().count("command buffers read again"); }
-submitted.subList(0, started).clear();
-started = 0;
-return hadNew || wordsLeft != before;
-}
+        long before = wordsLeft;
+        boolean hadNew = started < submitted.size() && calls.isEmpty();
+        calls.forEach(CommandBuffer::forget);
+        while (!readAll()) {
+            gpu.diagnostics().count("command buffers read again");
+        }
+        submitted.subList(0, started).clear();
+        started = 0;
+        return hadNew || wordsLeft != before;
+    }
 
-/** Returns false if it had to go back. */
-private boolean readAll() {
-try {
-try {
-for (boolean goesOn = true; goesOn && (!calls.isEmpty() || started < submitted.size()); ) {
-if (calls.isEmpty()) {
-calls.push(submitted.get(started++).unfetched());
-wordsLeft = MOST_WORDS_IN_SUBMISSION;
-}
-goesOn = read(calls.element());
-}
-} finally {
-batchStart = NONE;
-drain(); // What goes wrong in earlier work takes the place of a later fault, as it would on one thread.
-}
-return true;
-} catch (Refetch earlier) {
-calls.clear();
-calls.addAll(earlier.calls);
-registers.restore(earlier.registers);
-started = earlier.started;
-wordsLeft = earlier.wordsLeft;
-waits.forgetRelease();
-return false;
-}
-}
+    /** Returns false if it had to go back. */
+    private boolean readAll() {
+        try {
+            try {
+                for (boolean goesOn = true; goesOn && (!calls.isEmpty() || started < submitted.size()); ) {
+                    if (calls.isEmpty()) {
+                        calls.push(submitted.get(started++).unfetched());
+                        wordsLeft = MOST_WORDS_IN_SUBMISSION;
+                    }
+                    goesOn = read(calls.element());
+                }
+            } finally {
+                batchStart = NONE;
+                drain(); // What goes wrong in earlier work takes the place of a later fault, as it would on one thread.
+            }
+            return true;
+        } catch (Refetch earlier) {
+            calls.clear();
+            calls.addAll(earlier.calls);
+            registers.restore(earlier.registers);
+            started = earlier.started;
+            wordsLeft = earlier.wordsLeft;
+            waits.forgetRelease();
+            return false;
+        }
+    }
 
-void abandon() {
-calls.clear();
-submitted.clear();
-started = 0;
-}
+    void abandon() {
+        calls.clear();
+        submitted.clear();
+        started = 0;
+    }
 
-/** Waiting for the recorder here would leave its threads idle at each buffer, so the words are checked later. */
-private void fetch(CommandBuffer buffer) {
-long generation = gpu.engine().memory().generation();
-buffer.fetch(gpu.space());
-if (!gpu.recorder().isDrained()) {
-Refetch here = new Refetch(this);
-int[] words = buffer.words;
-gpu.recorder().then(() -> { if (!buffer.stillHolds(words, gpu.space(), generation)) { throw here; } });
-}
-}
+    /** Waiting for the recorder here would leave its threads idle at each buffer, so the words are checked later. */
+    private void fetch(CommandBuffer buffer) {
+        long generation = gpu.engine().memory().generation();
+        buffer.fetch(gpu.space());
+        if (!gpu.recorder().isDrained()) {
+            Refetch here = new Refetch(this);
+            int[] words = buffer.words;
+            gpu.recorder().then(() -> {
+                if (!buffer.stillHolds(words, gpu.space(), generation)) {
+                    throw here;
+                }
+            });
+        }
+    }
 
-/** Reads until the buffer ends, is left or must be fetched again. Returns false at a wait that does not pass. */
-private boolean read(CommandBuffer buffer) {
-if (!buffer.isFetched()) { fetch(buffer); }
-int[] words = buffer.words;
+    /** Reads until the buffer ends, is left or must be fetched again. Returns false at a wait that does not pass. */
+    private boolean read(CommandBuffer buffer) {
+        if (!buffer.isFetched()) {
+            fetch(buffer);
+        }
+        int[] words = buffer.words;
         while (buffer.position < words.length) {
             int at = buffer.position;
             Packet packet = check(buffer, words[at]);
@@ -213,8 +219,9 @@ int[] words = buffer.words;
     private void call(Command command) {
         endBatch();
         boolean chains = CHAINS.in(command.word(3));
-if ((!chains && calls.size() == MOST_NESTED) || wordsLeft < 0) {
-            throw new GuestFault("a command buffer that loops, or nests without end, in INDIRECT_BUFFER", command.address);
+        if ((!chains && calls.size() == MOST_NESTED) || wordsLeft < 0) {
+            throw new GuestFault(
+                    "a command buffer that loops, or nests without end, in INDIRECT_BUFFER", command.address);
         }
         long address = command.addressAt(1);
         int length = BUFFER_WORDS.of(command.word(3));
@@ -245,24 +252,29 @@ if ((!chains && calls.size() == MOST_NESTED) || wordsLeft < 0) {
             Batch batch = new Batch(gpu, batchRegisters, buffer.words, batchStart, batchEnd, buffer.address);
             batchStart = NONE;
             gpu.recorder().add(batch);
-count(CommandProcessor.DRAWS, draws);
-count(CommandProcessor.DISPATCHES, dispatches);
+            count(CommandProcessor.DRAWS, draws);
+            count(CommandProcessor.DISPATCHES, dispatches);
         }
         draws = 0;
         dispatches = 0;
     }
 
     /** Counts something once it is certain to have happened. */
-void count(String name, int amount) { if (amount > 0) { gpu.recorder().then(() -> gpu.diagnostics().add(name, amount)); } }
+    void count(String name, int amount) {
+        if (amount > 0) {
+            gpu.recorder().then(() -> gpu.diagnostics().add(name, amount));
+        }
+    }
 
-/** Orders what follows after what went before. Each batch begins with a barrier, so ending one is enough. */
-void synchronise() { endBatch(); }
+    /** Orders what follows after what went before. Each batch begins with a barrier, so ending one is enough. */
+    void synchronise() {
+        endBatch();
+    }
 
     /** The same, and then guest memory shows all earlier work. It waits for the recorder, not for the GPU. */
     void drain() {
         endBatch();
         gpu.recorder().drain();
-        
     }
 
     /** Runs {@code action}, which writes some guest bytes, in its place among the batches. */

@@ -1,15 +1,14 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Abi;
-import org.jspecify.annotations.Nullable;
-import dev.preheat.engine.Recording;
-import dev.preheat.engine.Slice;
-import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
-
 import static dev.preheat.rdna.Register.*;
 import static org.lwjgl.vulkan.VK10.*;
 
+import dev.preheat.engine.Recording;
+import dev.preheat.engine.Slice;
+import dev.preheat.rdna.shader.Abi;
 import dev.preheat.rdna.shader.Stage;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 
 /** Records one batch's dispatches. */
 final class Dispatches {

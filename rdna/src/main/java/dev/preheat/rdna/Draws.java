@@ -1,20 +1,19 @@
 package dev.preheat.rdna;
 
+import static dev.preheat.rdna.Register.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import dev.preheat.engine.Recording;
+import dev.preheat.engine.Rendering;
+import dev.preheat.engine.Slice;
 import dev.preheat.rdna.shader.ShaderKey;
+import dev.preheat.rdna.shader.Stage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.preheat.engine.Recording;
-import dev.preheat.engine.Rendering;
-import dev.preheat.engine.Slice;
 import org.lwjgl.vulkan.VkCommandBuffer;
-
-import static dev.preheat.rdna.Register.*;
-import static org.lwjgl.vulkan.VK10.*;
-
-import dev.preheat.rdna.shader.Stage;
 
 /** Records one batch's draws. State is worked out again only after a register that shapes it has changed. */
 final class Draws {
@@ -87,7 +86,8 @@ final class Draws {
             vkCmdBindIndexBuffer(commands, boundBuffer, 0, type);
         }
         int first = (int) (indices.offset() / size);
-        vkCmdDrawIndexed(commands, (int) count, registers.get(VGT_NUM_INSTANCES), first, registers.get(GE_INDX_OFFSET), 0);
+        vkCmdDrawIndexed(
+                commands, (int) count, registers.get(VGT_NUM_INSTANCES), first, registers.get(GE_INDX_OFFSET), 0);
     }
 
     /** Binds all that a draw needs, and returns false if it can cover no pixel. */

@@ -1,17 +1,17 @@
 package dev.preheat.rdna;
 
-import java.util.stream.DoubleStream;
-import java.util.List;
-import org.lwjgl.system.MemoryStack;
-import org.jspecify.annotations.Nullable;
+import static dev.preheat.rdna.Register.*;
+import static org.lwjgl.vulkan.VK10.*;
+
 import dev.preheat.engine.Rendering;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkCommandBuffer;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 import org.lwjgl.vulkan.VkRect2D;
 import org.lwjgl.vulkan.VkViewport;
-
-import static dev.preheat.rdna.Register.*;
-import static org.lwjgl.vulkan.VK10.*;
 
 /** The state of draws that is no part of their pipelines. It is sent only when it changes. */
 final class DynamicState {
@@ -64,7 +64,13 @@ final class DynamicState {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             VkViewport.Buffer window = VkViewport.malloc(1, stack);
             window.get(0)
-                    .set(viewport.x(), viewport.y(), viewport.width(), viewport.height(), viewport.near(), viewport.far());
+                    .set(
+                            viewport.x(),
+                            viewport.y(),
+                            viewport.width(),
+                            viewport.height(),
+                            viewport.near(),
+                            viewport.far());
             vkCmdSetViewport(commands, 0, window);
             VkRect2D.Buffer rectangle = VkRect2D.malloc(1, stack);
             rectangle.offset().set(scissor.left(), scissor.top());
@@ -98,7 +104,8 @@ final class DynamicState {
                 && next.width() <= limits.maxViewportDimensions(0)
                 && Math.abs(next.height()) <= limits.maxViewportDimensions(1)
                 && DoubleStream.of(next.x(), next.y(), next.x() + next.width(), next.y() + next.height())
-                        .allMatch(edge -> edge >= limits.viewportBoundsRange(0) && edge <= limits.viewportBoundsRange(1));
+                        .allMatch(
+                                edge -> edge >= limits.viewportBoundsRange(0) && edge <= limits.viewportBoundsRange(1));
         Unsupported.when(!fits, "a viewport that is mirrored or beyond the host's limits");
     }
 

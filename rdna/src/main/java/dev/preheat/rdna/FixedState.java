@@ -1,12 +1,12 @@
 package dev.preheat.rdna;
 
+import static dev.preheat.rdna.Register.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import dev.preheat.engine.RasterState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.preheat.engine.RasterState;
-
-import static dev.preheat.rdna.Register.*;
-import static org.lwjgl.vulkan.VK10.*;
 
 /**
  * The registers that shape a graphics pipeline beside its shaders, with every other bit dropped. It keeps the guest's
@@ -18,7 +18,13 @@ import static org.lwjgl.vulkan.VK10.*;
  * @param depthFormat the format in DB_Z_INFO, or 0 if depth is not tested
  */
 record FixedState(
-        int primitive, boolean restart, int mode, boolean clamp, int depthControl, int depthFormat, List<Colour> colours) {
+        int primitive,
+        boolean restart,
+        int mode,
+        boolean clamp,
+        int depthControl,
+        int depthFormat,
+        List<Colour> colours) {
     /**
      * One colour target. All is 0 for one that is off.
      *
@@ -34,12 +40,18 @@ record FixedState(
     private static final Bits PRIMITIVE = Bits.range(5, 0);
     private static final int RECTANGLES = 0x11;
     private static final Map<Integer, Integer> TOPOLOGIES = Map.of(
-            2, VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
-            3, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
-            4, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-            5, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN,
-            6, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-            RECTANGLES, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
+            2,
+            VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+            3,
+            VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
+            4,
+            VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+            5,
+            VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN,
+            6,
+            VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+            RECTANGLES,
+            VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
 
     // PA_SU_SC_MODE_CNTL, whose bits for culling and winding are Vulkan's.
     private static final Bits CULL = Bits.range(1, 0);

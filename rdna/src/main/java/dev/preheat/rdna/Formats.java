@@ -1,9 +1,9 @@
 package dev.preheat.rdna;
 
+import static org.lwjgl.vulkan.VK10.*;
+
 import dev.preheat.engine.ImageShape;
 import java.util.List;
-
-import static org.lwjgl.vulkan.VK10.*;
 
 /** The VkFormat of each of the guest's formats of images and targets. */
 final class Formats {
@@ -94,7 +94,9 @@ final class Formats {
     }
 
     private static int narrow(int normalised, int numbers, int last) {
-        return numbers <= SIGNED ? normalised + numbers : numbers == last ? normalised + LAST_IN_FAMILY : VK_FORMAT_UNDEFINED;
+        return numbers <= SIGNED
+                ? normalised + numbers
+                : numbers == last ? normalised + LAST_IN_FAMILY : VK_FORMAT_UNDEFINED;
     }
 
     private static int wide(int unsigned, int numbers) {

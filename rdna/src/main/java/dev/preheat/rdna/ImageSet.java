@@ -1,30 +1,30 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Program;
-import dev.preheat.rdna.shader.GuestWords;
-import dev.preheat.rdna.shader.ShaderKey;
-import dev.preheat.rdna.shader.ImageTable;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import static dev.preheat.rdna.Textures.IMAGE_WORDS;
+import static dev.preheat.rdna.Textures.SAMPLER_WORDS;
+
 import dev.preheat.engine.ColumnMemo;
 import dev.preheat.engine.Descriptor;
 import dev.preheat.engine.GuestFault;
 import dev.preheat.engine.HostDevice;
+import dev.preheat.engine.Pipeline;
+import dev.preheat.engine.Recording;
+import dev.preheat.engine.SamplerState;
+import dev.preheat.engine.Words;
+import dev.preheat.rdna.shader.GuestWords;
+import dev.preheat.rdna.shader.ImageTable;
+import dev.preheat.rdna.shader.Program;
+import dev.preheat.rdna.shader.ShaderKey;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import dev.preheat.engine.Pipeline;
-import dev.preheat.engine.Recording;
-import dev.preheat.engine.SamplerState;
 import java.util.TreeMap;
-import dev.preheat.engine.Words;
-
-import static dev.preheat.rdna.Textures.IMAGE_WORDS;
-import static dev.preheat.rdna.Textures.SAMPLER_WORDS;
 
 /**
  * The images of a draw or a dispatch as the host binds them, and the pipeline for their kinds of number.

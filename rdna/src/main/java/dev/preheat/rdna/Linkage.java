@@ -1,8 +1,8 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Program;
-import dev.preheat.rdna.shader.Host;
 import dev.preheat.engine.Binding;
+import dev.preheat.rdna.shader.Host;
+import dev.preheat.rdna.shader.Program;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
@@ -38,8 +38,10 @@ record Linkage(int inputs, Map<Integer, Binding> bindings) {
     }
 
     byte[] encode() {
-        ByteBuffer out = ByteBuffer.allocate((1 + 3 * bindings.size()) * Integer.BYTES).putInt(inputs);
-        bindings.forEach((number, binding) -> out.putInt(number).putInt(binding.type()).putInt(binding.count()));
+        ByteBuffer out =
+                ByteBuffer.allocate((1 + 3 * bindings.size()) * Integer.BYTES).putInt(inputs);
+        bindings.forEach(
+                (number, binding) -> out.putInt(number).putInt(binding.type()).putInt(binding.count()));
         return out.array();
     }
 

@@ -1,8 +1,8 @@
 package dev.preheat.rdna;
 
+import dev.preheat.engine.ReadLog;
 import dev.preheat.rdna.shader.Abi;
 import dev.preheat.rdna.shader.GuestWords;
-import dev.preheat.engine.ReadLog;
 
 /** Lets the recompiler read guest memory through a log. One thread uses it. */
 final class LoggedWords implements GuestWords {

@@ -1,18 +1,17 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.engine.Pipelines;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.preheat.rdna.shader.ShaderKey;
+import dev.preheat.rdna.shader.Stage;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
-
-import dev.preheat.rdna.shader.Stage;
 
 /** All that decides a pipeline. It describes shape alone: addresses, sizes and strides are data for the GPU. */
 sealed interface PipelineKey {
@@ -74,7 +73,8 @@ sealed interface PipelineKey {
                 out.putInt(fixed.depthControl()).putInt(fixed.depthFormat());
                 out.putInt(fixed.colours().size());
                 fixed.colours()
-                        .forEach(colour -> out.putInt(colour.info()).putInt(colour.blend()).putInt(colour.mask()));
+                        .forEach(colour ->
+                                out.putInt(colour.info()).putInt(colour.blend()).putInt(colour.mask()));
             }
             return Optional.of(Arrays.copyOf(out.array(), out.position()));
         }

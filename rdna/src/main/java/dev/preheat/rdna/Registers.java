@@ -1,10 +1,10 @@
 package dev.preheat.rdna;
 
+import static dev.preheat.rdna.Register.*;
+
+import dev.preheat.engine.Words;
 import java.util.Arrays;
 import java.util.List;
-import dev.preheat.engine.Words;
-
-import static dev.preheat.rdna.Register.*;
 
 /** One queue's registers, and the packets that set them. It notes what kinds of state they have changed. */
 final class Registers {
@@ -67,7 +67,9 @@ final class Registers {
     private static int index(int address) {
         return address >= UCONFIG
                 ? 2 * BANK_WORDS + (address - UCONFIG) / Integer.BYTES
-                : address >= CONTEXT ? BANK_WORDS + (address - CONTEXT) / Integer.BYTES : (address - SH) / Integer.BYTES;
+                : address >= CONTEXT
+                        ? BANK_WORDS + (address - CONTEXT) / Integer.BYTES
+                        : (address - SH) / Integer.BYTES;
     }
 
     private static int requireKnown(long address) {
@@ -82,9 +84,12 @@ final class Registers {
         return new Registers(values.clone());
     }
 
-    void restore(Registers earlier) { System.arraycopy(earlier.values, 0, values, 0, SIZE); changes = STATE | TARGETS; }
+    void restore(Registers earlier) {
+        System.arraycopy(earlier.values, 0, values, 0, SIZE);
+        changes = STATE | TARGETS;
+    }
 
-Words contents() {
+    Words contents() {
         return Words.of(values);
     }
 

@@ -1,39 +1,38 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.Abi;
-import dev.preheat.rdna.shader.Program;
-import dev.preheat.rdna.shader.ShaderKey;
-import dev.preheat.rdna.shader.ShaderCode;
-import dev.preheat.rdna.shader.Host;
-import dev.preheat.rdna.shader.Recompiler;
-import dev.preheat.rdna.shader.RectangleShader;
-import dev.preheat.engine.Pipelines;
 import dev.preheat.engine.AddressSpace;
-import java.util.ArrayList;
 import dev.preheat.engine.Binding;
-import dev.preheat.store.Blob;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.preheat.engine.Diagnostics;
 import dev.preheat.engine.Engine;
-import java.util.function.Function;
-import java.util.concurrent.FutureTask;
 import dev.preheat.engine.HostDevice;
-import java.util.List;
-import java.util.Map;
 import dev.preheat.engine.Moment;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.preheat.engine.Pipeline;
 import dev.preheat.engine.PipelineLayout;
+import dev.preheat.engine.Pipelines;
 import dev.preheat.engine.ReadLog;
 import dev.preheat.engine.Recipe;
 import dev.preheat.engine.Recording;
 import dev.preheat.engine.ShaderLibrary;
-import java.util.function.Supplier;
-import dev.preheat.store.Target;
 import dev.preheat.engine.Tasks;
-
+import dev.preheat.rdna.shader.Abi;
+import dev.preheat.rdna.shader.Host;
+import dev.preheat.rdna.shader.Program;
+import dev.preheat.rdna.shader.Recompiler;
+import dev.preheat.rdna.shader.RectangleShader;
+import dev.preheat.rdna.shader.ShaderCode;
+import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.rdna.shader.Stage;
+import dev.preheat.store.Blob;
+import dev.preheat.store.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** From an address to code, from code to a program, and from programs to a pipeline, each once. Any thread may ask. */
 final class Shaders implements AutoCloseable {
@@ -158,7 +157,8 @@ final class Shaders implements AutoCloseable {
                         layout,
                         spirv(vertex),
                         fixed.drawsRectangles()
-                                ? Optional.of(Blob.of(RectangleShader.spirv(stages.getLast().inputs())))
+                                ? Optional.of(Blob.of(
+                                        RectangleShader.spirv(stages.getLast().inputs())))
                                 : Optional.empty(),
                         spirv(pixel),
                         fixed.toVulkan(),
@@ -171,7 +171,8 @@ final class Shaders implements AutoCloseable {
     }
 
     private Linkage linkage(ShaderKey key) {
-        return Linkage.decode(stored("linkage", key, () -> Linkage.of(program(key), host).encode()));
+        return Linkage.decode(
+                stored("linkage", key, () -> Linkage.of(program(key), host).encode()));
     }
 
     /** With these two parts in the store, a warm translates nothing. */

@@ -1,14 +1,14 @@
 package dev.preheat.rdna;
 
-import java.util.ArrayList;
+import static dev.preheat.rdna.Register.*;
+
 import dev.preheat.engine.ImageCopy;
 import dev.preheat.engine.ImageShape;
-import java.util.List;
 import dev.preheat.engine.Recording;
 import dev.preheat.engine.Rendering;
 import dev.preheat.engine.Swizzle;
-
-import static dev.preheat.rdna.Register.*;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Finds a draw's colour and depth targets in guest memory. */
 final class Targets {
@@ -45,7 +45,10 @@ final class Targets {
                 colours,
                 depth,
                 attached.stream().mapToInt(image -> image.shape().width()).min().orElse(UNBOUNDED),
-                attached.stream().mapToInt(image -> image.shape().height()).min().orElse(UNBOUNDED));
+                attached.stream()
+                        .mapToInt(image -> image.shape().height())
+                        .min()
+                        .orElse(UNBOUNDED));
     }
 
     private static ImageCopy colour(int target, Registers registers, Recording recording) {

@@ -1,17 +1,17 @@
 package dev.preheat.rdna;
 
+import static org.lwjgl.vulkan.VK12.*;
+
 import dev.preheat.engine.Descriptor;
 import dev.preheat.engine.HostDevice;
 import dev.preheat.engine.ImageCopy;
 import dev.preheat.engine.ImageShape;
-import java.util.List;
-import java.util.OptionalInt;
 import dev.preheat.engine.Recording;
 import dev.preheat.engine.SamplerState;
 import dev.preheat.engine.Swizzle;
 import dev.preheat.engine.Words;
-
-import static org.lwjgl.vulkan.VK12.*;
+import java.util.List;
+import java.util.OptionalInt;
 
 /** Turns the guest's descriptors of images (T#, 8 words) and samplers (S#, 4 words) into the host's. */
 final class Textures {

@@ -1,10 +1,10 @@
 package dev.preheat.rdna;
 
 import dev.preheat.engine.AddressSpace;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The packets that move words between memory and registers. Those within memory never make the CPU wait. */
 final class Transfers {

@@ -1,7 +1,7 @@
 package dev.preheat.rdna;
 
-import java.util.function.IntPredicate;
 import dev.preheat.engine.Labels;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One queue's releases of labels, and its waits for them. */
@@ -45,16 +45,15 @@ final class Waits {
 
     private final Gpu gpu;
     private final CommandQueue queue;
-    private final int number;
+
     /** The last release, if nothing that could overwrite it has come since. */
     private @Nullable Release justReleased;
 
     private Wait last = new Wait(Packet.WAIT_REG_MEM, 0, Integer.BYTES, Test.ALWAYS, 0, 0);
 
-    Waits(Gpu gpu, CommandQueue queue, int number) {
+    Waits(Gpu gpu, CommandQueue queue) {
         this.gpu = gpu;
         this.queue = queue;
-        this.number = number;
     }
 
     void release(Command command) {
@@ -67,7 +66,7 @@ final class Waits {
         long address = command.addressAt(3);
         int bytes = stored == ONE_WORD ? Integer.BYTES : Long.BYTES;
         long value = stored == CLOCK ? Transfers.clock() : command.wideAt(5);
-        queue.write(command, address, bytes, () -> gpu.labels().release(number, address, value, bytes));
+        queue.write(command, address, bytes, () -> gpu.labels().release(queue, address, value, bytes));
         justReleased = new Release(address, bytes, value);
     }
 
@@ -81,7 +80,8 @@ final class Waits {
         last = wait;
         Release release = justReleased;
         justReleased = null;
-        if (!IN_MEMORY.in(command.word(1))) { queue.synchronise();
+        if (!IN_MEMORY.in(command.word(1))) {
+            queue.synchronise();
             return wait.passes(Integer.toUnsignedLong(queue.registers.getNumbered(command.word(2))));
         }
         if (release != null
@@ -94,12 +94,12 @@ final class Waits {
         }
         queue.drain();
         command.blame(() -> gpu.space().resolve(wait.address(), wait.bytes()));
-        return gpu.labels().await(number, wait.address(), wait.bytes(), wait::passes);
+        return gpu.labels().await(queue, wait.address(), wait.bytes(), wait::passes);
     }
 
     private static Wait parse(Command command) {
         int test = TEST.of(command.word(1));
-        Unsupported.when(test > Test.GREATER.ordinal(), "test " + test);
+        Unsupported.when(test >= Test.values().length, "test " + test);
         Unsupported.when(OPERATION.in(command.word(1)), "a wait that also writes");
         boolean wide = command.packet == Packet.WAIT_REG_MEM64;
         return new Wait(

@@ -1,12 +1,12 @@
 package dev.preheat.rdna;
 
+import static dev.preheat.rdna.Guest.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import dev.preheat.engine.GuestFault;
-import org.junit.jupiter.api.Test;
 
-import static dev.preheat.rdna.Guest.*;
+import dev.preheat.engine.GuestFault;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Each fault stops with its name and its guest address, and the processor goes on to the next submission. */
 class BadInputTest {
@@ -51,7 +51,9 @@ class BadInputTest {
     void anUnknownInstruction() {
         guest.write(CODE, 0xBF80_0000, 0xFFFF_FFFF);
 
-        fails(new Packets().dispatch(CODE, 1, 0), "unknown instruction 0xffffffff at 0x800100010004, in DISPATCH_DIRECT");
+        fails(
+                new Packets().dispatch(CODE, 1, 0),
+                "unknown instruction 0xffffffff at 0x800100010004, in DISPATCH_DIRECT");
     }
 
     @Test
@@ -73,12 +75,20 @@ class BadInputTest {
 
     @Test
     void theEarlierOfTwoFaultsIsTheOneReported() {
-        fails(new Packets().dispatch(UNMAPPED, 1, 0).barrier().writeData(OTHER, 1).raw(0), "unmapped memory");
+        fails(
+                new Packets()
+                        .dispatch(UNMAPPED, 1, 0)
+                        .barrier()
+                        .writeData(OTHER, 1)
+                        .raw(0),
+                "unmapped memory");
 
         assertThat(guest.read(OTHER, 1)).containsExactly(0);
     }
 
     private void fails(Packets packets, String message) {
-        assertThatThrownBy(() -> guest.run(packets)).isInstanceOf(GuestFault.class).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> guest.run(packets))
+                .isInstanceOf(GuestFault.class)
+                .hasMessageStartingWith(message);
     }
 }

@@ -1,36 +1,37 @@
 package dev.preheat.rdna;
 
-import dev.preheat.rdna.shader.ShaderKey;
-import dev.preheat.rdna.shader.ShaderCode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import dev.preheat.engine.Diagnostics;
-import java.util.function.Function;
-import dev.preheat.store.Hash;
-import dev.preheat.engine.Labels;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static dev.preheat.rdna.Guest.*;
 import static dev.preheat.rdna.Packets.high;
 import static dev.preheat.rdna.Packets.low;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.preheat.engine.Diagnostics;
+import dev.preheat.engine.Labels;
 import dev.preheat.engine.Pipelines;
+import dev.preheat.rdna.shader.ShaderCode;
+import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.rdna.shader.Stage;
+import dev.preheat.store.Hash;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Synthetic streams for what recording ahead and reuse could get wrong. */
 class DispatchesTest {
     /** Adds s4 to each thread's word of the buffer in s[0:3]. */
     private static final int[] ADD = {
         0x34000082, // v_lshlrev_b32 v0, 2, v0
-        0xE0301000, 0x80000100, // buffer_load_dword v1, v0, s[0:3], 0 offen
+        0xE0301000,
+        0x80000100, // buffer_load_dword v1, v0, s[0:3], 0 offen
         0xBF8C0000, // s_waitcnt 0
         0x4A020204, // v_add_nc_u32 v1, s4, v1
-        0xE0701000, 0x80000100, // buffer_store_dword v1, v0, s[0:3], 0 offen
+        0xE0701000,
+        0x80000100, // buffer_store_dword v1, v0, s[0:3], 0 offen
         0xBF810000 // s_endpgm
     };
     /** Before {@link #ADD}, these load its V# from the table that s[0:1] points at. */
@@ -110,7 +111,8 @@ class DispatchesTest {
         guest.space.map(DATA, 1 << 20, 4096);
         guest.run(packets);
 
-        assertThat(List.of(guest.memory.readInt(DATA - BASE), guest.memory.readInt(1 << 20))).containsExactly(2, 1);
+        assertThat(List.of(guest.memory.readInt(DATA - BASE), guest.memory.readInt(1 << 20)))
+                .containsExactly(2, 1);
     }
 
     @ParameterizedTest
@@ -153,7 +155,9 @@ class DispatchesTest {
     void aLabelThatAShaderWritesReleasesTheOtherQueue() {
         start(2);
         guest.write(CODE, POKE);
-        guest.submit(CommandProcessor.Queue.GRAPHICS, new Packets().await(LABEL, Packets.EQUAL, 3).writeData(DATA, 1));
+        guest.submit(
+                CommandProcessor.Queue.GRAPHICS,
+                new Packets().await(LABEL, Packets.EQUAL, 3).writeData(DATA, 1));
         guest.submit(CommandProcessor.Queue.COMPUTE, new Packets().dispatch(CODE, 1, low(LABEL), high(LABEL), 0, 0, 3));
         guest.finish();
 
@@ -182,7 +186,9 @@ class DispatchesTest {
         byte[] bytes = codec.encode(key).orElseThrow();
 
         assertThat(codec.decode(bytes)).contains(key);
-        assertThat(Hash.of(bytes).abbreviated()).as("the stored form, version 1").isEqualTo("GOLDEN");
+        assertThat(Hash.of(bytes).abbreviated())
+                .as("the stored form, version 1")
+                .isEqualTo("4940bb0f456f");
         for (int length = 0; length < bytes.length; length++) {
             assertThat(codec.decode(Arrays.copyOf(bytes, length))).isEmpty();
         }

@@ -1,16 +1,16 @@
 package dev.preheat.rdna;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.preheat.engine.AddressSpace;
-import java.time.Duration;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.GuestMemory;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.io.UncheckedIOException;
-
 import dev.preheat.engine.Recorder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 
 /** A guest with 1 MiB of mapped memory, for synthetic streams. */
 final class Guest implements AutoCloseable {

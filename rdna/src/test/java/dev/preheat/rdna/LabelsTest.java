@@ -1,19 +1,19 @@
 package dev.preheat.rdna;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import dev.preheat.engine.Diagnostics;
-import java.time.Duration;
-import dev.preheat.engine.Labels;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-
 import static dev.preheat.rdna.CommandProcessor.Queue.COMPUTE;
 import static dev.preheat.rdna.CommandProcessor.Queue.GRAPHICS;
 import static dev.preheat.rdna.Guest.*;
 import static dev.preheat.rdna.Packets.AT_LEAST;
 import static dev.preheat.rdna.Packets.EQUAL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.preheat.engine.Diagnostics;
+import dev.preheat.engine.Labels;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Synthetic streams: no captured trace has a label that passes between queues. */
 class LabelsTest {
@@ -53,7 +53,8 @@ class LabelsTest {
 
     @Test
     void aWideWaitComparesAll64Bits() {
-        guest.submit(GRAPHICS, new Packets().awaitWide(LABEL, AT_LEAST, 1L << 32).writeData(DATA, 1));
+        guest.submit(
+                GRAPHICS, new Packets().awaitWide(LABEL, AT_LEAST, 1L << 32).writeData(DATA, 1));
         guest.submit(COMPUTE, new Packets().releaseWide(LABEL, 0xFFFF_FFFFL));
         guest.processor.flush();
         assertThat(guest.processor.isWaiting()).isTrue();
@@ -68,7 +69,8 @@ class LabelsTest {
     void aReleaseThatWasOverwrittenSatisfiesNothing() {
         guest.run(new Packets().release(LABEL, 1).writeData(LABEL, 0));
 
-        assertThatThrownBy(() -> guest.run(new Packets().await(LABEL, EQUAL, 1))).hasMessageContaining("can never end");
+        assertThatThrownBy(() -> guest.run(new Packets().await(LABEL, EQUAL, 1)))
+                .hasMessageContaining("can never end");
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.preheat.rdna;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes a synthetic command buffer. */
 final class Packets {

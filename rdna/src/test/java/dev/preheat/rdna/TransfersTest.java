@@ -1,12 +1,12 @@
 package dev.preheat.rdna;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-
 import static dev.preheat.rdna.Guest.*;
 import static dev.preheat.rdna.Packets.high;
 import static dev.preheat.rdna.Packets.low;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class TransfersTest {
     private final Guest guest = new Guest(1);

@@ -1,14 +1,15 @@
 package dev.preheat.rdna.trace;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.preheat.engine.GuestMemory;
 import dev.preheat.store.BadDataException;
 import java.util.Comparator;
-import dev.preheat.engine.GuestMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Gives each address that a trace ever maps a physical one. Neighbours stay neighbours, so no buffer is in pieces. */
 final class Placement {

@@ -1,25 +1,25 @@
 package dev.preheat.rdna.trace;
 
-import java.lang.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
-import dev.preheat.engine.Pipelines;
 import dev.preheat.engine.AddressSpace;
-import java.util.ArrayList;
-import dev.preheat.store.BadDataException;
-import dev.preheat.rdna.CommandProcessor;
 import dev.preheat.engine.Diagnostics;
 import dev.preheat.engine.DriverException;
-import java.time.Duration;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.GuestFault;
 import dev.preheat.engine.GuestMemory;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
 import dev.preheat.engine.Labels;
+import dev.preheat.engine.Pipelines;
+import dev.preheat.engine.Recorder;
+import dev.preheat.rdna.CommandProcessor;
+import dev.preheat.store.BadDataException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import dev.preheat.engine.Recorder;
 import java.util.TreeMap;
 
 /** Runs a trace on a device, any number of times over, and compares memory with its expectations. */
@@ -50,15 +50,15 @@ public final class Replay implements AutoCloseable {
             List<String> failures) {}
 
     /**
- * What translating one frame took.
- *
- * @param nanos of wall time, as {@link Result#translateMs} counts it
- * @param cpuNanos of the driving thread alone
- */
-public record Frame(long nanos, long cpuNanos) {}
+     * What translating one frame took.
+     *
+     * @param nanos of wall time, as {@link Result#translateMs} counts it
+     * @param cpuNanos of the driving thread alone
+     */
+    public record Frame(long nanos, long cpuNanos) {}
 
-private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-private static final MemorySegment ZERO_PAGE = MemorySegment.ofArray(new byte[GuestMemory.PAGE_BYTES]);
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final MemorySegment ZERO_PAGE = MemorySegment.ofArray(new byte[GuestMemory.PAGE_BYTES]);
     private static final double NANOS_PER_MILLI = 1e6;
     private static final long NO_FRAME = -1;
 
@@ -74,12 +74,13 @@ private static final MemorySegment ZERO_PAGE = MemorySegment.ofArray(new byte[Gu
     private int rounds;
     private long frame = NO_FRAME;
     private long frameStart;
-private long frameCpuStart;
+    private long frameCpuStart;
     private long workInFirstFrame;
     private long missesInFirstFrame;
 
     /** The caller closes it before the device. */
-    public Replay(Trace trace, HostDevice device, Engine.Options copies, Recorder.Options recording) throws IOException {
+    public Replay(Trace trace, HostDevice device, Engine.Options copies, Recorder.Options recording)
+            throws IOException {
         steps = trace.steps();
         placement = new Placement(steps);
         memory = new GuestMemory(placement.size());
@@ -128,7 +129,8 @@ private long frameCpuStart;
             case Step.Submit submit -> {
                 if (frame == NO_FRAME) {
                     frame = submit.frame();
-                    frameCpuStart = THREADS.getCurrentThreadCpuTime(); frameStart = busyNanos();
+                    frameCpuStart = THREADS.getCurrentThreadCpuTime();
+                    frameStart = busyNanos();
                     diagnostics.beginFrame();
                 }
                 processor.submit(submit.queue(), submit.address(), submit.words());
@@ -176,10 +178,13 @@ private long frameCpuStart;
         return diagnostics.cache(Pipelines.CACHE).misses();
     }
 
-    public List<Frame> frames() { return List.copyOf(frames); }
+    public List<Frame> frames() {
+        return List.copyOf(frames);
+    }
 
     public Result result() {
-        int expected = (int) steps.stream().filter(Step.Expect.class::isInstance).count();
+        int expected =
+                (int) steps.stream().filter(Step.Expect.class::isInstance).count();
         long[] sorted = frames.stream().mapToLong(Frame::nanos).sorted().toArray();
         double median = sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2.0;
         long laterWork = work() - workInFirstFrame;

@@ -3,8 +3,8 @@ package dev.preheat.rdna.trace;
 import dev.preheat.engine.AddressSpace;
 import dev.preheat.rdna.CommandProcessor;
 import java.lang.foreign.MemorySegment;
-import java.util.Optional;
 import java.lang.foreign.ValueLayout;
+import java.util.Optional;
 
 /** One thing that happens in a trace, at a guest address. */
 public sealed interface Step {

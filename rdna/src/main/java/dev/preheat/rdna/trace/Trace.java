@@ -1,24 +1,23 @@
 package dev.preheat.rdna.trace;
 
-import dev.preheat.rdna.shader.Abi;
-import dev.preheat.store.Title;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.preheat.store.BadDataException;
-import dev.preheat.rdna.CommandProcessor;
-import java.nio.file.Files;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.github.luben.zstd.ZstdInputStream;
 import dev.preheat.engine.GuestMemory;
+import dev.preheat.rdna.CommandProcessor;
+import dev.preheat.rdna.shader.Abi;
+import dev.preheat.store.BadDataException;
+import dev.preheat.store.Title;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.lang.foreign.MemorySegment;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-
-import com.fasterxml.jackson.core.JacksonException;
-import com.github.luben.zstd.ZstdInputStream;
 
 /** A folder's {@code trace.json} and {@code data.bin.zst}, read and checked. docs/pm4.md describes the format. */
 public final class Trace {
@@ -29,7 +28,8 @@ public final class Trace {
     private final Title title;
     private final List<Step> steps;
 
-    private Trace(Title title, List<Step> steps) { this.title = title;
+    private Trace(Title title, List<Step> steps) {
+        this.title = title;
         this.steps = steps;
     }
 
@@ -42,7 +42,8 @@ public final class Trace {
         } catch (JacksonException e) {
             throw new BadDataException(file + " is not JSON: " + e.getOriginalMessage(), e);
         }
-        if (document.path("version").asInt() != VERSION || !document.path("steps").isArray()) {
+        if (document.path("version").asInt() != VERSION
+                || !document.path("steps").isArray()) {
             throw new BadDataException(file + " is not a trace of version " + VERSION);
         }
         MemorySegment data = unpack(folder.resolve("data.bin.zst"));
@@ -54,8 +55,11 @@ public final class Trace {
                 throw new BadDataException(file + ", step " + (steps.size() + 1) + ": " + e.getMessage(), e);
             }
         }
-        try { return new Trace(new Title("trace:" + document.path("name").asText()), steps); }
-catch (IllegalArgumentException e) { throw new BadDataException(file + " has an unusable name: " + e.getMessage(), e); }
+        try {
+            return new Trace(new Title("trace:" + document.path("name").asText()), steps);
+        } catch (IllegalArgumentException e) {
+            throw new BadDataException(file + " has an unusable name: " + e.getMessage(), e);
+        }
     }
 
     private static MemorySegment unpack(Path file) throws IOException {
@@ -86,7 +90,9 @@ catch (IllegalArgumentException e) { throw new BadDataException(file + " has an 
                         choice(step, "queue", CommandProcessor.Queue.class),
                         number(step, "frame", 0, Long.MAX_VALUE));
             case "expect" -> expectation(step, address, data);
-            default -> throw new IllegalArgumentException("there is no op '" + step.path("op").asText() + "'");
+            default ->
+                throw new IllegalArgumentException(
+                        "there is no op '" + step.path("op").asText() + "'");
         };
     }
 
@@ -138,7 +144,8 @@ catch (IllegalArgumentException e) { throw new BadDataException(file + " has an 
                 || !value.canConvertToLong()
                 || value.asLong() < least
                 || value.asLong() > most) {
-            throw new IllegalArgumentException("'%s' must be a whole number from %d to %d".formatted(field, least, most));
+            throw new IllegalArgumentException(
+                    "'%s' must be a whole number from %d to %d".formatted(field, least, most));
         }
         return value.asLong();
     }
@@ -152,8 +159,11 @@ catch (IllegalArgumentException e) { throw new BadDataException(file + " has an 
     }
 
     /** What its pipelines are kept under. */
-public Title title() { return title; }
+    public Title title() {
+        return title;
+    }
 
-    public List<Step> steps() { return List.copyOf(steps);
+    public List<Step> steps() {
+        return List.copyOf(steps);
     }
 }

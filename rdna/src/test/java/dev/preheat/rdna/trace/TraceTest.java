@@ -1,24 +1,24 @@
 package dev.preheat.rdna.trace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.preheat.engine.AddressSpace;
-import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.preheat.engine.GuestMemory;
-import java.io.IOException;
-import java.util.function.LongFunction;
-import java.lang.foreign.MemorySegment;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import com.github.luben.zstd.Zstd;
+import dev.preheat.engine.AddressSpace;
+import dev.preheat.engine.GuestMemory;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TraceTest {
     private static final String MAP = "{'op': 'map', 'address': '0x1000', 'length': 4096}";
