@@ -20,11 +20,6 @@ public record DriverBuild(String id, String description) {
         }
     }
 
-    /** Whether the driver compiles a stage once for all pipelines that have it. RADV compiles each pipeline whole. */
-    public boolean sharesStages() {
-        return id.startsWith("10de-");
-    }
-
     public static boolean isId(String text) {
         return ID.matcher(text).matches();
     }

@@ -26,15 +26,15 @@ import java.util.TreeSet;
  * </ol>
  *
  * For the last two it passes over a job that shares a module with one that is compiling that module for the first time.
- * If every candidate is like that, it takes the one that shares the fewest bytes. But on a driver that compiles each
- * stage once, a thread rather waits than repeat more than half of a job's work, which would only end later.
+ * If every candidate is like that, it takes the one that shares the fewest bytes. On NVIDIA that ends sooner than
+ * letting the thread wait.
  */
 final class Scheduler {
     /** How many jobs are looked at for one choice, which keeps its cost the same for a manifest of any size. */
     private static final int WINDOW = 128;
 
     private final int threads;
-    private final boolean driverSharesStages;
+
     private final NavigableSet<Job> byOrder = new TreeSet<>((a, b) -> Integer.compare(a.order, b.order));
     private final NavigableSet<Job> byCost = new TreeSet<>(
             (a, b) -> a.cost == b.cost ? Integer.compare(a.order, b.order) : Long.compare(b.cost, a.cost));
@@ -46,8 +46,7 @@ final class Scheduler {
     private final Set<CompiledObjects.Key> unfinished = new HashSet<>();
     private long remainingCost;
 
-    Scheduler(List<Job> jobs, int threads, boolean driverSharesStages) {
-        this.driverSharesStages = driverSharesStages;
+    Scheduler(List<Job> jobs, int threads) {
         this.threads = threads;
         for (Job job : jobs) {
             job.tasks.forEach(task -> unfinished.add(task.key()));
@@ -83,9 +82,7 @@ final class Scheduler {
             return Optional.empty();
         }
         Job job = choose();
-        if (driverSharesStages && 2 * contendedBytes(job) > newBytes(job)) {
-            return Optional.empty();
-        }
+
         byOrder.remove(job);
         byCost.remove(job);
         remainingCost -= job.cost;
@@ -142,13 +139,6 @@ final class Scheduler {
 
     int unfinishedCount() {
         return unfinished.size();
-    }
-
-    private long newBytes(Job job) {
-        return job.modules.stream()
-                .filter(module -> !compiledModules.contains(module.hash()))
-                .mapToLong(Job.Code::bytes)
-                .sum();
     }
 
     private long contendedBytes(Job job) {

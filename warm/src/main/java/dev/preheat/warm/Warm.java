@@ -90,10 +90,7 @@ public final class Warm {
                                         options,
                                         results,
                                         tally,
-                                        new Scheduler(
-                                                jobs,
-                                                options.threads(),
-                                                ready.driver().sharesStages()))
+                                        new Scheduler(jobs, options.threads()))
                                 .run(signals, progress);
                     }
                 }

@@ -47,7 +47,7 @@ class SchedulerTest {
     void equalJobs_goInFirstUseOrder() {
         IntStream.range(0, 300).forEach(i -> job(1, List.of(), "module " + i));
 
-        assertThat(takeAll(new Scheduler(jobs, 4, false))).hasSize(300).isSorted();
+        assertThat(takeAll(new Scheduler(jobs, 4))).hasSize(300).isSorted();
     }
 
     @Test
@@ -55,36 +55,23 @@ class SchedulerTest {
         IntStream.range(0, 300).forEach(i -> job(1, List.of(), "module " + i));
         job(100, List.of(), "giant");
 
-        assertThat(takeAll(new Scheduler(jobs, 4, false))).startsWith(300, 0, 1);
+        assertThat(takeAll(new Scheduler(jobs, 4))).startsWith(300, 0, 1);
     }
 
     @Test
-    void usersOfAModuleThatIsBeingCompiled_giveWay() {
+    void jobsThatAllShareAModule_goByFewestSharedBytes() {
         job(1, List.of(), "v", "a large fragment shader");
         job(1, List.of(), "w", "a large fragment shader");
         job(1, List.of(), "v", "another");
-        job(1, List.of(), "x", "a third");
 
-        assertThat(takeAll(new Scheduler(jobs, 1, false))).containsExactly(0, 3, 2, 1);
-    }
-
-    @Test
-    void driverThatSharesStages_isNotMadeToRepeatMostOfAJob() {
-        job(1, List.of(), "v", "a large fragment shader");
-        job(1, List.of(), "w", "a large fragment shader");
-        job(1, List.of(), "v", "another");
-        Scheduler scheduler = new Scheduler(jobs, 8, true);
-        assertThat(takeAll(scheduler)).containsExactly(0, 2);
-
-        scheduler.release(jobs.getFirst(), true);
-        assertThat(takeAll(scheduler)).containsExactly(1);
+        assertThat(takeAll(new Scheduler(jobs, 8))).containsExactly(0, 2, 1);
     }
 
     @Test
     void moduleThatIsCompiled_holdsNobodyUp() {
         IntStream.range(0, 3).forEach(_ -> job(1, List.of(), "shared"));
         job(1, List.of(), "other");
-        Scheduler scheduler = new Scheduler(jobs, 1, false);
+        Scheduler scheduler = new Scheduler(jobs, 1);
 
         scheduler.release(scheduler.take().orElseThrow(), true);
 
@@ -96,7 +83,7 @@ class SchedulerTest {
         Job vertex = job(1, List.of(), "vertex");
         Job fragment = job(1, List.of(), "fragment");
         job(1000, List.of(vertex, fragment));
-        Scheduler scheduler = new Scheduler(jobs, 8, false);
+        Scheduler scheduler = new Scheduler(jobs, 8);
         assertThat(takeAll(scheduler)).containsExactly(0, 1);
 
         scheduler.finish(vertex.tasks.getFirst());
@@ -109,7 +96,7 @@ class SchedulerTest {
     @Test
     void moduleThatTheGameLoads_bringsItsJobsForward() {
         IntStream.range(0, 1000).forEach(i -> job(1, List.of(), "module " + i % 500));
-        Scheduler scheduler = new Scheduler(jobs, 2, false);
+        Scheduler scheduler = new Scheduler(jobs, 2);
 
         scheduler.hurry(name("module 400"));
 
