@@ -32,8 +32,10 @@ public final class Settings {
         if (text.indexOf('\0') >= 0) {
             throw new BadDataException(file + ": not UTF-8 text; it may have been saved as UTF-16");
         }
-        for (String line : text.replace("\uFEFF", "").lines().map(String::strip).toList()) {
-            if (line.isEmpty() || line.startsWith("#")) {
+        for (String typed :
+                text.replace("\uFEFF", "").replace('\u00A0', ' ').lines().toList()) {
+            String line = typed.replaceFirst("(^|\\s)#.*", "").strip();
+            if (line.isEmpty()) {
                 continue;
             }
             String[] parts = line.split("=", 2);

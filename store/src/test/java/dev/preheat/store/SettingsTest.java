@@ -29,7 +29,8 @@ class SettingsTest {
             strings = {
                 "limit = 2 GB\n",
                 "\uFEFF# a comment\r\n\r\n  LIMIT=\"2gb\"  \r\n",
-                "limit\t=\t2000M",
+                "limit\t=\t2000M # enough",
+                "limit\u00A0= 2\u00A0GB",
                 "limit = 2.0 G\r"
             })
     void fileAsPeopleSaveIt_meansTheSame(String text) throws IOException {

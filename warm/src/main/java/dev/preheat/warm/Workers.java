@@ -11,6 +11,10 @@ import java.util.Map;
 
 /** Starts workers: confined where bubblewrap works, and plainly where it does not. */
 final class Workers implements AutoCloseable {
+    /** A compiler frees and takes megabytes for each shader. Giving them back to the kernel holds up every thread. */
+    private static final String KEEP_FREED_MEMORY =
+            "glibc.malloc.trim_threshold=67108864:glibc.malloc.mmap_threshold=33554432:glibc.malloc.top_pad=16777216";
+
     private WorkerProcess.Launch launch;
     private WorkerProcess current;
 
@@ -27,6 +31,7 @@ final class Workers implements AutoCloseable {
         // Overlays have no business here, and Mesa's disk cache would only be a second copy.
         environment.putIfAbsent("VK_LOADER_LAYERS_DISABLE", "~implicit~");
         environment.putIfAbsent("MESA_SHADER_CACHE_DISABLE", "true");
+        environment.putIfAbsent("GLIBC_TUNABLES", KEEP_FREED_MEMORY);
         return new WorkerProcess.Launch(environment, home.resolve("worker.log"), true);
     }
 
