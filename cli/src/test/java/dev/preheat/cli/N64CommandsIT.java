@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.preheat.hub.Hub;
+import dev.preheat.store.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +84,22 @@ class N64CommandsIT {
         assertThat(ImageIO.read(png.toFile()).getRGB(0, 0)).isEqualTo(0xFF00_0000);
         assertThat(undrawn.get("states")).isEqualTo(drawn.get("states"));
         assertThat(undrawn.get("late")).isEqualTo(drawn.get("draws"));
+    }
+
+    @Test
+    void statesOfOnePlay_reachAnotherHomeThroughTheHub_andAreNotLateThere() throws Exception {
+        try (Hub hub = Hub.start(new Home(folder.resolve("hub")))) {
+            variables.put("PREHEAT_HUB", hub.url().toString());
+            assertThat(run("play", MAZE, "--headless", "--frames", 30)
+                            .get("late")
+                            .asInt())
+                    .isPositive();
+            Files.move(folder.resolve("home"), folder.resolve("first home"));
+            assertThat(run("play", MAZE, "--headless", "--frames", 30)
+                            .get("late")
+                            .asInt(-1))
+                    .isZero();
+        }
     }
 
     @Test

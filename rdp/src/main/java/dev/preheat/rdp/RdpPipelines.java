@@ -9,10 +9,13 @@ import dev.preheat.engine.ShaderLibrary;
 import dev.preheat.n64.DrawListener;
 import dev.preheat.rom.RdpState;
 import dev.preheat.store.Target;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +23,18 @@ import org.jspecify.annotations.Nullable;
  * each new one and counts the late draws, whether or not a {@link Rasteriser} is drawing.
  */
 public final class RdpPipelines implements DrawListener, AutoCloseable {
-    /** What a rasteriser does with draws whose own pipeline is not ready. The picture is the same. */
+    /** What becomes of draws whose own pipeline is not ready. */
     public enum OnMiss {
-        /** Draws with the general shader, which {@link #warm} compiles. */
+        /** The general shader, which {@link #warm} compiles, draws the same picture meanwhile. */
         GENERAL,
-        /** Waits for the compiler. */
-        WAIT
+        /** They wait for the compiler. */
+        WAIT,
+        /** They are only counted, and start no compile, which suits a run that draws nothing. */
+        COUNT
     }
 
     /** The manifest holds states as games give them, so that it outlives any way of normalising them. */
-    private static final class Manifest implements Pipelines.Codec<DrawState> {
+    private final class Manifest implements Pipelines.Codec<DrawState> {
         @Override
         public Optional<byte[]> encode(DrawState state) {
             return Optional.empty();
@@ -37,7 +42,9 @@ public final class RdpPipelines implements DrawListener, AutoCloseable {
 
         @Override
         public Optional<DrawState> decode(byte[] bytes) {
-            return RdpState.fromBytes(bytes).map(DrawState::of);
+            Optional<DrawState> state = RdpState.fromBytes(bytes).map(DrawState::of);
+            state.ifPresent(listed::add);
+            return state;
         }
     }
 
@@ -46,7 +53,9 @@ public final class RdpPipelines implements DrawListener, AutoCloseable {
     private final ShaderLibrary library;
     private final OnMiss onMiss;
     private final Pipelines<DrawState> pipelines;
-    private final Set<RdpState> ready = new HashSet<>();
+    private final Set<DrawState> listed = ConcurrentHashMap.newKeySet();
+    private final Map<RdpState, DrawState> normalised = new HashMap<>();
+    private final Set<DrawState> ready = new HashSet<>();
     private byte @Nullable [] module;
     private long late;
 
@@ -67,11 +76,12 @@ public final class RdpPipelines implements DrawListener, AutoCloseable {
 
     @Override
     public void drew(long combine, long modes, boolean rectangle) {
-        RdpState state = new RdpState(combine, modes, rectangle);
+        DrawState state = normalised.computeIfAbsent(new RdpState(combine, modes, rectangle), DrawState::of);
         if (ready.contains(state)) {
             return;
         }
-        if (pipelines.ready(DrawState.of(state)).isPresent()) {
+        if ((onMiss != OnMiss.COUNT || listed.contains(state))
+                && pipelines.ready(state).isPresent()) {
             ready.add(state);
         } else {
             late++;
@@ -90,9 +100,9 @@ public final class RdpPipelines implements DrawListener, AutoCloseable {
     }
 
     Pipeline toDrawWith(DrawState state) {
-        return onMiss == OnMiss.WAIT
-                ? pipelines.await(state)
-                : pipelines.ready(state).orElseGet(() -> pipelines.await(DrawState.ANY));
+        return onMiss == OnMiss.GENERAL
+                ? pipelines.ready(state).orElseGet(() -> pipelines.await(DrawState.ANY))
+                : pipelines.await(state);
     }
 
     private synchronized byte[] module() {

@@ -16,9 +16,10 @@ Dither ditherAtPixel() {
     uvec2 matrix = (COLOR_DITHER & BAYER) != 0 ? BAYER_MATRIX : MAGIC_SQUARE;
     int pattern = BITS(row < 2 ? matrix.x : matrix.y, 16 * (row & 1) + 4 * (fragment.position.x & 3), 3);
     ivec3 noise = (ivec3(fragment.noise) >> ivec3(3, 6, 9)) & 7;
-    return Dither(
-        COLOR_DITHER == NO_DITHER ? ivec3(7) : COLOR_DITHER == NOISE ? noise : ivec3(pattern),
-        ALPHA_DITHER == NO_DITHER ? 0 : ALPHA_DITHER == NOISE ? BITS(fragment.noise, 0, 3) : pattern ^ (7 * ALPHA_DITHER));
+    ivec3 color = COLOR_DITHER == NOISE ? noise : ivec3(pattern);
+    // Alpha takes the colour's pattern, or its inverse.
+    int alpha = ALPHA_DITHER == NOISE ? BITS(fragment.noise, 0, 3) : pattern ^ (7 * ALPHA_DITHER);
+    return Dither(COLOR_DITHER == NO_DITHER ? ivec3(7) : color, ALPHA_DITHER == NO_DITHER ? 0 : alpha);
 }
 
 ivec3 dithered(ivec3 color, ivec3 threshold) {

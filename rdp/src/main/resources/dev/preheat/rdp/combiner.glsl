@@ -33,20 +33,21 @@ ivec4 multiplier(Sources sources, int colorChoice, int alphaChoice) {
     color = colorChoice >= 7 ? ivec3(alphaSource(sources, colorChoice - 7, sources.levelFraction)) : color;
     color = colorChoice == 14 ? ivec3(primitiveFraction) : color;
     color = colorChoice == 15 ? ivec3(registerAt(CONVERSION + 5)) : color;
-    return ivec4(color, alphaChoice == 0 ? sources.levelFraction : alphaSource(sources, alphaChoice, primitiveFraction));
+    int alpha = alphaChoice == 0 ? sources.levelFraction : alphaSource(sources, alphaChoice, primitiveFraction);
+    return ivec4(color, alpha);
 }
 
 // The sum keeps eight bits of fraction, which the chroma key looks at. That also passes input A on as the colour.
 ivec4 combine(Sources sources, bool last, out ivec4 a) {
     const int ONE = 0x100;
     ivec4 noise = ivec4((BITS(fragment.noise, 0, 3) << 6) | 0x20);
-    a.rgb = source(sources, last ? SELECTOR(37, 4) : SELECTOR(52, 4), ivec4(ONE), noise).rgb;
-    a.a = alphaSource(sources, last ? SELECTOR(21, 3) : SELECTOR(44, 3), ONE);
-    ivec4 b = source(sources, last ? SELECTOR(24, 4) : SELECTOR(28, 4), colorAt(KEY_CENTER), ivec4(registerAt(CONVERSION + 4)));
-    b.a = alphaSource(sources, last ? SELECTOR(3, 3) : SELECTOR(12, 3), ONE);
-    ivec4 c = multiplier(sources, last ? SELECTOR(32, 5) : SELECTOR(47, 5), last ? SELECTOR(18, 3) : SELECTOR(41, 3));
-    ivec4 d = source(sources, last ? SELECTOR(6, 3) : SELECTOR(15, 3), ivec4(ONE), ivec4(0));
-    d.a = alphaSource(sources, last ? SELECTOR(0, 3) : SELECTOR(9, 3), ONE);
+    a.rgb = source(sources, COLOR_A(last), ivec4(ONE), noise).rgb;
+    a.a = alphaSource(sources, ALPHA_A(last), ONE);
+    ivec4 b = source(sources, COLOR_B(last), colorAt(KEY_CENTER), ivec4(registerAt(CONVERSION + 4)));
+    b.a = alphaSource(sources, ALPHA_B(last), ONE);
+    ivec4 c = multiplier(sources, COLOR_C(last), ALPHA_C(last));
+    ivec4 d = source(sources, COLOR_D(last), ivec4(ONE), ivec4(0));
+    d.a = alphaSource(sources, ALPHA_D(last), ONE);
     return (widenColor(a) - widenColor(b)) * SIGNED(c, 9) + (widenColor(d) << 8) + 0x80;
 }
 
@@ -75,7 +76,8 @@ ivec2 alphaAndCoverage(int sum, int dither) {
 
 Combined runCombiner(Texels texels, ivec4 shade, int alphaDither) {
     Sources sources = Sources(
-        ivec4(0), texels.first, texels.second, colorAt(PRIMITIVE_COLOR), shade, colorAt(ENVIRONMENT_COLOR), texels.levelFraction);
+        ivec4(0), texels.first, texels.second,
+        colorAt(PRIMITIVE_COLOR), shade, colorAt(ENVIRONMENT_COLOR), texels.levelFraction);
     ivec4 inputA;
     int firstAlpha = 0;
     if (TWO_CYCLES) {

@@ -7,7 +7,8 @@ void fillPixel(int address) {
 // The copy mode moves eight bytes a step, from the row's first pixel that is drawn. It neither clamps nor filters.
 void copyPixel() {
     int bytes = pixelBytes();
-    int offset = bytes * (fragment.leftMajor ? fragment.position.x - fragment.first : fragment.last - fragment.position.x);
+    int x = fragment.position.x;
+    int offset = bytes * (fragment.leftMajor ? x - fragment.first : fragment.last - x);
     Gradient gradient = gradientAtEdge(TEXTURE_AND_DEPTH);
     int steps = fragment.leftMajor ? offset >> 3 : -(offset >> 3);
     Tile tile = tileAt(fragment.tile);

@@ -146,7 +146,8 @@ ivec4 shadeColor() {
 
 // Eighteen bits. Of the values beyond them, the nearer half count as far and the rest as negative.
 int depthOf(Gradient gradient) {
-    int offset = fragment.firstSample.x * (gradient.perColumn.w >> 10) + fragment.firstSample.y * (gradient.perRow.w >> 10);
+    int offset = fragment.firstSample.x * (gradient.perColumn.w >> 10)
+        + fragment.firstSample.y * (gradient.perRow.w >> 10);
     int depth = (((gradient.value.w >> 10) << 2) + offset) >> 5;
     return clamp(((depth + 0x20000) & 0x7FFFF) - 0x20000, 0, 0x3FFFF);
 }

@@ -64,6 +64,16 @@ uvec4 state;
 #define RANDOM_THRESHOLD FLAG(1)
 #define ALPHA_TEST FLAG(0)
 
+// The choices for the combiner's inputs, in its first cycle or its last.
+#define COLOR_A(last) ((last) ? SELECTOR(37, 4) : SELECTOR(52, 4))
+#define COLOR_B(last) ((last) ? SELECTOR(24, 4) : SELECTOR(28, 4))
+#define COLOR_C(last) ((last) ? SELECTOR(32, 5) : SELECTOR(47, 5))
+#define COLOR_D(last) ((last) ? SELECTOR(6, 3) : SELECTOR(15, 3))
+#define ALPHA_A(last) ((last) ? SELECTOR(21, 3) : SELECTOR(44, 3))
+#define ALPHA_B(last) ((last) ? SELECTOR(3, 3) : SELECTOR(12, 3))
+#define ALPHA_C(last) ((last) ? SELECTOR(18, 3) : SELECTOR(41, 3))
+#define ALPHA_D(last) ((last) ? SELECTOR(0, 3) : SELECTOR(9, 3))
+
 #define TWO_CYCLES (CYCLE_TYPE == 1)
 #define COPY_MODE (CYCLE_TYPE == 2)
 #define FILL_MODE (CYCLE_TYPE == 3)

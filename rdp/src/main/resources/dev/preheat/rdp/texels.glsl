@@ -30,7 +30,8 @@ Tile tileAt(int index) {
 
 // Shifts of 1 to 10 go right, and of 11 to 15 left.
 ivec2 shifted(Tile tile, ivec2 coordinates) {
-    return choose(lessThan(tile.shift, ivec2(11)), coordinates >> tile.shift, SIGNED(coordinates << (16 - tile.shift), 16));
+    ivec2 left = SIGNED(coordinates << (16 - tile.shift), 16);
+    return choose(lessThan(tile.shift, ivec2(11)), coordinates >> tile.shift, left);
 }
 
 ivec2 wrapped(Tile tile, ivec2 texel) {
@@ -93,7 +94,8 @@ ivec4 texelAt(Tile tile, ivec2 texel, int chromaColumn, int bank) {
     if (tile.size <= BITS_8) {
         int intensity = intensityOf(tile, byte, texel.s);
         int alpha = tile.size == BITS_4 ? (nibbleOf(tile, byte, texel.s) & 1) * 0xFF : (byte & 15) * 0x11;
-        return ivec4(ivec2(intensity - (tile.format == YUV ? 0x80 : 0)), intensity, tile.format == GREY_ALPHA ? alpha : intensity);
+        int chroma = tile.format == YUV ? intensity - 0x80 : intensity;
+        return ivec4(chroma, chroma, intensity, tile.format == GREY_ALPHA ? alpha : intensity);
     } else if (wideYuv) {
         return ivec4(pair - 0x80, ivec2(byteOf(upper, address)));
     } else if (tile.format == RGBA) {

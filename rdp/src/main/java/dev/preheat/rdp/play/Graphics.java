@@ -18,9 +18,14 @@ final class Graphics implements AutoCloseable {
     /** It closes {@code device}. */
     Graphics(HostDevice device, ShaderLibrary library, Machine machine, Play.Mode mode) {
         engine = new Engine(device, new GuestMemory(machine.rdram().size()), Engine.Options.DEFAULT);
-        // With nobody watching, a wait costs less than compiling the general shader.
-        pipelines = new RdpPipelines(
-                engine, library, mode == Play.Mode.WINDOW ? RdpPipelines.OnMiss.GENERAL : RdpPipelines.OnMiss.WAIT);
+        RdpPipelines.OnMiss onMiss =
+                switch (mode) {
+                    case WINDOW -> RdpPipelines.OnMiss.GENERAL;
+                    // With nobody watching, a wait costs less than compiling the general shader.
+                    case DRAWN, LAZY -> RdpPipelines.OnMiss.WAIT;
+                    case UNDRAWN, NO_GPU -> RdpPipelines.OnMiss.COUNT;
+                };
+        pipelines = new RdpPipelines(engine, library, onMiss);
         rasteriser = mode == Play.Mode.UNDRAWN ? null : new Rasteriser(engine, pipelines, machine.rdram());
         machine.onRdpCommand(rasteriser);
     }

@@ -36,7 +36,7 @@ public final class Play {
         DRAWN,
         /** Drawing only what the game reads and what the last picture shows. */
         LAZY,
-        /** Pipelines are compiled and late draws counted, but nothing is drawn. The run is that of the miner. */
+        /** Stored states are compiled and the draws of others are late, but nothing is drawn: the miner's run. */
         UNDRAWN,
         /** The same run without Vulkan, so that every draw is late. */
         NO_GPU

@@ -42,7 +42,8 @@ class PlayTest {
         Play.Report first = play(Play.Mode.NO_GPU, "home");
         assertThat(first.late()).isEqualTo(first.draws()).isPositive();
         assertThat(play(Play.Mode.UNDRAWN, "home").late()).isZero();
-        assertThat(play(Play.Mode.UNDRAWN, "fresh").late()).isPositive();
+        assertThat(play(Play.Mode.UNDRAWN, "fresh").late()).isEqualTo(first.draws());
+        assertThat(play(Play.Mode.DRAWN, "another").late()).isStrictlyBetween(0L, first.draws());
     }
 
     @Test

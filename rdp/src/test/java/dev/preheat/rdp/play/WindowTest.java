@@ -3,6 +3,7 @@ package dev.preheat.rdp.play;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.preheat.n64.Input;
+import dev.preheat.n64.Machine;
 import dev.preheat.n64.SaveData;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.store.Home;
@@ -97,6 +98,16 @@ class WindowTest {
             screen.xdotool("key Return sleep 0.1");
         }
         screen.xdotool("key Escape");
+    }
+
+    @Test
+    void title_showsHowFarTheWarmHasCome() throws Exception {
+        Machine machine = new Machine(N64Rom.read(MAZE), SaveData.BLANK);
+        try (Television television = new Television(machine, "GAME", Optional.empty(), _ -> {})) {
+            assertThat(television.warming(3, 40)).isTrue();
+            assertThat(screen.xdotool("search --sync --class preheat getwindowname"))
+                    .isEqualTo("Compiling shaders, 3 of 40: GAME - Preheat");
+        }
     }
 
     @Test
