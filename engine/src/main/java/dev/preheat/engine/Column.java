@@ -202,8 +202,8 @@ final class Column {
                     return false;
                 }
                 int count = (int) Math.min(end - filled, (mapping.end() - address) / Integer.BYTES);
-                MemorySegment.copy(raw, JAVA_INT_UNALIGNED, mapping.physicalOf(address), scratch, filled, count);
-                filled += count;
+                long physical = mapping.physicalOf(address);
+for (int i = 0; i < count; i++) { scratch[filled++] = raw.get(JAVA_INT_UNALIGNED, physical + (long) i * Integer.BYTES); }
                 address += (long) count * Integer.BYTES;
             }
         }
