@@ -29,8 +29,7 @@ final class Column {
     private final @Nullable Mapping[] near;
 
     private final List<Words> distinct = new ArrayList<>();
-    /** For each distinct record, how many keys have it. */
-    private int[] users = new int[16];
+
     /** Open addressing: a record's id plus one, or 0. */
     private int[] index = new int[32];
 
@@ -38,7 +37,7 @@ final class Column {
     private long version;
     private long generation;
     private List<Words> records = List.of();
-    private boolean recordsChanged;
+
     private int rebuilt;
 
     Column(AddressSpace space, ColumnMemo.Key key, Moment moment) {
@@ -109,7 +108,9 @@ final class Column {
         } else if (!suspects.isEmpty()) {
             rebuilt = 0;
             suspects.stream().forEach(this::compare);
-            list();
+            if (rebuilt > 0) {
+                list();
+            }
         }
         return !suspects.isEmpty();
     }
@@ -151,13 +152,12 @@ final class Column {
 
     private void readAll() {
         distinct.clear();
-        Arrays.fill(users, 0);
+
         Arrays.fill(index, 0);
         for (int record = 0; record < idByKey.length; record++) {
             idByKey[record] = load(record) ? adopt() : ABSENT;
         }
         records = List.copyOf(distinct);
-        recordsChanged = false;
     }
 
     private void compare(int record) {
@@ -168,22 +168,19 @@ final class Column {
         }
         rebuilt++;
         idByKey[record] = present ? adopt() : ABSENT;
-        if (before != ABSENT && --users[before] == 0) {
-            recordsChanged = true;
-        }
     }
 
+    /** In the order of their first keys, as a full read gives them, so that the result does not depend on the past. */
     private void list() {
-        if (recordsChanged) {
-            List<Words> used = new ArrayList<>(distinct.size());
-            for (int id = 0; id < distinct.size(); id++) {
-                if (users[id] > 0) {
-                    used.add(distinct.get(id));
-                }
+        List<Words> used = new ArrayList<>(records.size() + 1);
+        boolean[] listed = new boolean[distinct.size()];
+        for (int id : idByKey) {
+            if (id != ABSENT && !listed[id]) {
+                listed[id] = true;
+                used.add(distinct.get(id));
             }
-            records = Collections.unmodifiableList(used);
-            recordsChanged = false;
         }
+        records = Collections.unmodifiableList(used);
     }
 
     /** Reads a record into the scratch, and returns whether all of it is mapped. */
@@ -203,14 +200,16 @@ final class Column {
                 }
                 int count = (int) Math.min(end - filled, (mapping.end() - address) / Integer.BYTES);
                 long physical = mapping.physicalOf(address);
-for (int i = 0; i < count; i++) { scratch[filled++] = raw.get(JAVA_INT_UNALIGNED, physical + (long) i * Integer.BYTES); }
+                for (int i = 0; i < count; i++) {
+                    scratch[filled++] = raw.get(JAVA_INT_UNALIGNED, physical + (long) i * Integer.BYTES);
+                }
                 address += (long) count * Integer.BYTES;
             }
         }
         return true;
     }
 
-    /** The id of the record in the scratch, which gains a user. */
+    /** The id of the record in the scratch. */
     private int adopt() {
         int place = placeOf(Arrays.hashCode(scratch));
         while (index[place] != 0 && !distinct.get(index[place] - 1).matches(scratch)) {
@@ -221,11 +220,11 @@ for (int i = 0; i < count; i++) { scratch[filled++] = raw.get(JAVA_INT_UNALIGNED
             id = distinct.size();
             distinct.add(Words.of(scratch));
             index[place] = id + 1;
-            if (distinct.size() == users.length) {
+            if (2 * distinct.size() == index.length) {
                 grow();
             }
         }
-        recordsChanged |= users[id]++ == 0;
+
         return id;
     }
 
@@ -234,8 +233,7 @@ for (int i = 0; i < count; i++) { scratch[filled++] = raw.get(JAVA_INT_UNALIGNED
     }
 
     private void grow() {
-        users = Arrays.copyOf(users, 2 * users.length);
-        index = new int[2 * users.length];
+        index = new int[2 * index.length];
         for (int id = 0; id < distinct.size(); id++) {
             int place = placeOf(distinct.get(id).hashCode());
             while (index[place] != 0) {

@@ -67,7 +67,7 @@ public final class ColumnMemo {
         return records;
     }
 
-    /** The distinct records. One of which any part is not mapped is left out: it is a fault only if it is picked. */
+    /** The distinct records, by their first keys. One of which any part is not mapped is left out: it is a fault only if it is picked. */
     public synchronized List<Words> read(Key key, Moment moment) {
         Column column = columns.remove(key);
         if (column == null) {

@@ -62,6 +62,22 @@ public final class Recorder implements AutoCloseable {
     /** Descriptor sets name views, so they and the recordings that bind them last only until a copy is evicted. */
     private record Epoch(long departures, DescriptorSets sets) {}
 
+    /** Segments come microseconds apart, and waking a worker for each would cost the driving thread as much again. */
+    private static final class EagerQueue extends LinkedBlockingQueue<Runnable> {
+        private static final long LINGER_NANOS = 100_000;
+
+        @Override
+        public Runnable take() throws InterruptedException {
+            for (long start = System.nanoTime(); System.nanoTime() - start < LINGER_NANOS; Thread.onSpinWait()) {
+                Runnable next = poll();
+                if (next != null) {
+                    return next;
+                }
+            }
+            return super.take();
+        }
+    }
+
     private static final int MOST_PENDING = 4096;
     private static final int MOST_KEPT = 1024;
     private static final int MOST_SETS = 1 << 16;
@@ -73,7 +89,7 @@ public final class Recorder implements AutoCloseable {
     private final Diagnostics diagnostics;
     private final Diagnostics.Cache segments;
     private final Queue<Step> steps = new ArrayDeque<>();
-    private final BlockingQueue<Runnable> unstarted = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Runnable> unstarted = new EagerQueue();
     private final ThreadPoolExecutor workers;
     private final Map<Thread, CommandPool> pools = new ConcurrentHashMap<>();
     private final Map<Object, Recording> kept = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));

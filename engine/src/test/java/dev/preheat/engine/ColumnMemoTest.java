@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.lifecycle.AfterProperty;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +32,7 @@ class ColumnMemoTest {
     }
 
     @AfterEach
-    @net.jqwik.api.lifecycle.AfterProperty
+    @AfterProperty
     void close() {
         memory.close();
     }
@@ -162,13 +163,12 @@ class ColumnMemoTest {
                                     random.ints(PAGES * 1024L, 0, 9).toArray()));
                 default -> memory.writeInt(4L * random.nextInt(100 * stride), random.nextInt(99));
             }
-            assertThat(read(key)).doesNotHaveDuplicates();
-            assertThat(new HashSet<>(read(key))).isEqualTo(plainRead(key));
+            assertThat(read(key)).isEqualTo(List.copyOf(plainRead(key)));
         }
     }
 
     private Set<Words> plainRead(ColumnMemo.Key key) {
-        Set<Words> records = new HashSet<>();
+        Set<Words> records = new LinkedHashSet<>();
         for (int record = 0; record < key.count(); record++) {
             int[] words = new int[4];
             long first = key.fields().getFirst().base()

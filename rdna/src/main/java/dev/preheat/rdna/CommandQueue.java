@@ -150,7 +150,11 @@ final class CommandQueue {
             int end = at + Packet.length(words[at]);
             buffer.position = end;
             try {
-                if (!registers.apply(packet, words, at + 1, end) && !carryOut(packet, buffer, at)) {
+                if (skim(packet, buffer, at)) {
+                    wordsLeft -= end - at;
+                    continue;
+                }
+                if (!carryOut(new Command(packet, words, at + 1, end, buffer.addressOf(at)))) {
                     buffer.position = at;
                     return false;
                 }
@@ -179,8 +183,10 @@ final class CommandQueue {
         return packet;
     }
 
-    private boolean carryOut(Packet packet, CommandBuffer buffer, int at) {
+    /** Deals with the packets that come with each draw, and returns false for the rest. It limits how far threads help. */
+    private boolean skim(Packet packet, CommandBuffer buffer, int at) {
         switch (packet) {
+            case SET_SH_REG -> registers.setShader(buffer.words, at + 1, buffer.position);
             case DRAW_INDEX_2, DRAW_INDEX_AUTO -> {
                 addToBatch(buffer, at);
                 draws++;
@@ -189,10 +195,11 @@ final class CommandQueue {
                 addToBatch(buffer, at);
                 dispatches++;
             }
-            case NOP, CONTEXT_CONTROL -> {}
-            case ACQUIRE_MEM, PFP_SYNC_ME -> synchronise();
+            case DMA_DATA -> {
+                return Transfers.movesNothing(buffer.words, at + 1);
+            }
             default -> {
-                return carryOut(new Command(packet, buffer.words, at + 1, buffer.position, buffer.addressOf(at)));
+                return registers.apply(packet, buffer.words, at + 1, buffer.position);
             }
         }
         return true;
@@ -200,6 +207,8 @@ final class CommandQueue {
 
     private boolean carryOut(Command command) {
         switch (command.packet) {
+            case NOP, CONTEXT_CONTROL -> {}
+            case ACQUIRE_MEM, PFP_SYNC_ME -> synchronise();
             case EVENT_WRITE -> {
                 Unsupported.when(command.length() > 1, "a query");
                 if (!EVENTS_THAT_ORDER_NOTHING.contains(EVENT.of(command.word(1)))) {

@@ -16,9 +16,12 @@ import dev.preheat.rdna.shader.ImageTable;
 import dev.preheat.rdna.shader.Program;
 import dev.preheat.rdna.shader.ShaderKey;
 import java.nio.IntBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +84,8 @@ record ImageSet(Pipeline pipeline, long set, long table) {
         private final NavigableMap<Integer, List<Descriptor>> bindings = new TreeMap<>();
 
         private final Map<Words, Descriptor> pickable = new LinkedHashMap<>();
-        private boolean hasTables;
+        /** The T# and S# pairs of each table, by their first keys. */
+        private final List<Iterator<int[]>> tables = new ArrayList<>();
 
         Builder(Gpu gpu, Recording recording, int[] words) {
             this.gpu = gpu;
@@ -96,9 +100,10 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             if (bindings.isEmpty()) {
                 return new ImageSet(pipeline, 0, 0);
             }
+            fillSlots();
             List<Descriptor> descriptors = new ArrayList<>();
             bindings.values().forEach(binding -> descriptors.addAll(binding.isEmpty() ? tableSlots() : binding));
-            long table = hasTables
+            long table = !tables.isEmpty()
                     ? recording.constants(ImageTable.build(
                             pickable.keySet().stream().map(Words::toArray).toList()))
                     : 0;
@@ -118,7 +123,6 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             for (Program.TableUse use : program.tables()) {
                 shapes.add(addTable(shader, use));
                 bindings.put(use.binding(), List.of());
-                hasTables = true;
             }
             return shader.withImageShapes(shapes);
         }
@@ -142,17 +146,14 @@ record ImageSet(Pipeline pipeline, long set, long table) {
                     .mapToInt(this::records)
                     .min()
                     .orElse(1);
-            int shape = -1;
             ColumnMemo.Key column = new ColumnMemo.Key(new Owner(shader, use.binding()), fields, count);
-            for (Words record : gpu.columns().read(column, recording)) {
-                if (Textures.isImage(record)) {
-                    int[] pair = Arrays.copyOf(record.toArray(), PAIR_WORDS);
-                    if ((shape < 0 || shape == use.shape(pair)) && addPickable(pair)) {
-                        shape = use.shape(pair);
-                    }
-                }
-            }
-            return Math.max(0, shape);
+            List<int[]> pairs = gpu.columns().read(column, recording).stream()
+                    .filter(Textures::isImage)
+                    .map(record -> Arrays.copyOf(record.toArray(), PAIR_WORDS))
+                    .toList();
+            int shape = pairs.isEmpty() ? 0 : use.shape(pairs.getFirst());
+            tables.add(pairs.stream().filter(pair -> use.shape(pair) == shape).iterator());
+            return shape;
         }
 
         private int records(ColumnMemo.Field field) {
@@ -161,16 +162,23 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             return (int) Math.ceilDiv(bytes, field.stride());
         }
 
-        private boolean addPickable(int[] pair) {
-            try {
-                if (pickable.size() < gpu.shaders().host().tableSlots()) {
-                    pickable.put(Words.of(pair), Textures.describe(pair, false, recording, device));
+        /** The tables take turns, so that what lies beyond the end of one does not crowd out the start of another. */
+        private void fillSlots() {
+            Deque<Iterator<int[]>> turns = new ArrayDeque<>(tables);
+            while (!turns.isEmpty() && pickable.size() < gpu.shaders().host().tableSlots()) {
+                Iterator<int[]> table = turns.remove();
+                if (table.hasNext()) {
+                    addPickable(table.next());
+                    turns.add(table);
                 }
-                return true;
+            }
+        }
+
+        private void addPickable(int[] pair) {
+            try {
+                pickable.put(Words.of(pair), Textures.describe(pair, false, recording, device));
             } catch (GuestFault | Unsupported | IllegalArgumentException _) {
-                // What is mapped later might make it good.
-                recording.log().mappings(Bits.alignedAddress(pair[0], pair[1]), 1);
-                return false;
+                gpu.diagnostics().count("table records left out");
             }
         }
 

@@ -149,12 +149,27 @@ final class Registers {
         return true;
     }
 
+    /** SET_SH_REG for a reader that never asks about {@link #STATE}. */
+    void setShader(int[] words, int body, int end) {
+        int first = FIRST_REGISTER.of(words[body]) - body - 1;
+        if (first + end > BANK_WORDS) {
+            throw noSuchRegister(SH, first + end - 1);
+        }
+        for (int at = body + 1; at < end; at++) {
+            values[first + at] = words[at];
+        }
+    }
+
+    private static Unsupported noSuchRegister(int bank, int number) {
+        return new Unsupported("register 0x%x".formatted(bank + number * Integer.BYTES));
+    }
+
     private void setRun(int bank, int[] words, int body, int end) {
         int first = FIRST_REGISTER.of(words[body]);
         int count = end - body - 1;
         if (first + count > BANK_WORDS) {
             if (bank != UCONFIG || bank + (first + count) * Integer.BYTES > UCONFIG_END) {
-                throw new Unsupported("register 0x%x".formatted(bank + (first + count - 1) * Integer.BYTES));
+                throw noSuchRegister(bank, first + count - 1);
             }
             count = BANK_WORDS - first;
         }

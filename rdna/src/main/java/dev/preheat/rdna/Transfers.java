@@ -61,14 +61,16 @@ final class Transfers {
         }
     }
 
+    /** Most DMA_DATA packets only prefetch, or wait for earlier ones, which are in order here anyway. */
+    static boolean movesNothing(int[] words, int body) {
+        return DMA_TARGET.of(words[body]) == DMA_NOWHERE || !DMA_BYTES.in(words[body + 5]);
+    }
+
     private void dma(Command command) {
         int bytes = DMA_BYTES.of(command.word(6));
         int source = DMA_SOURCE.of(command.word(1));
         int target = DMA_TARGET.of(command.word(1));
-        // Most only prefetch, or wait for earlier ones, which are in order here anyway.
-        if (bytes == 0 || target == DMA_NOWHERE) {
-            return;
-        }
+
         Unsupported.when(source == DMA_GDS || target == DMA_GDS, "GDS");
         Unsupported.when(DMA_REGISTERS_OR_FIXED.in(command.word(6)), "DMA with a register or a fixed address");
         long to = command.addressAt(4);

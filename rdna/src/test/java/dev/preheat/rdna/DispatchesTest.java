@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Synthetic streams for what recording ahead and reuse could get wrong. */
 class DispatchesTest {
     /** Adds s4 to each thread's word of the buffer in s[0:3]. */
-    private static final int[] ADD = {
+    static final int[] ADD = {
         0x34000082, // v_lshlrev_b32 v0, 2, v0
         0xE0301000,
         0x80000100, // buffer_load_dword v1, v0, s[0:3], 0 offen
@@ -35,7 +35,7 @@ class DispatchesTest {
         0xBF810000 // s_endpgm
     };
     /** Before {@link #ADD}, these load its V# from the table that s[0:1] points at. */
-    private static final int[] FROM_TABLE = {0xF4080000, 0xFA000000, 0xBF8C0000};
+    static final int[] FROM_TABLE = {0xF4080000, 0xFA000000, 0xBF8C0000};
     /** Stores s4 at the address in s[0:1], with no descriptor. */
     private static final int[] POKE = {0x7E020204, 0x7E000280, 0xDC708000, 0x00000100, 0xBF810000};
 
@@ -198,7 +198,7 @@ class DispatchesTest {
         return guest.engine.diagnostics().cache(Pipelines.CACHE);
     }
 
-    private static int[] descriptor(long address, int bytes) {
+    static int[] descriptor(long address, int bytes) {
         return new int[] {low(address), (int) (address >> 32), bytes, RAW_BUFFER};
     }
 
