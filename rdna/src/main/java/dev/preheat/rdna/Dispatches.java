@@ -24,6 +24,8 @@ final class Dispatches {
     private static final Bits WHOLE_GROUP = Bits.range(15, 0);
     private static final Bits LAST_GROUP = Bits.range(31, 16);
     private static final Bits SCRATCH_KIBIBYTES = Bits.range(24, 12);
+    private static final Bits VECTOR_BLOCKS = Bits.range(5, 0);
+    private static final Bits SHARED_VECTOR_BLOCKS = Bits.range(3, 0);
     private static final int MOST_THREADS = 1024;
     private static final int MOST_USER_WORDS = 16;
 
@@ -118,8 +120,10 @@ final class Dispatches {
             throw new Unsupported("a group of " + threads + " threads");
         }
         int scratch = SCRATCH_KIBIBYTES.of(registers.get(COMPUTE_TMPRING_SIZE)) * 1024 / wave;
-        Stage.Compute stage = new Stage.Compute(
-                wave, width, height, depth, registers.get(COMPUTE_PGM_RSRC2), scratch, isPartial(initiator));
+        boolean shares = wave == 64 && SHARED_VECTOR_BLOCKS.of(registers.get(COMPUTE_PGM_RSRC3)) > 0;
+int firstShared = shares ? 4 * (VECTOR_BLOCKS.of(registers.get(COMPUTE_PGM_RSRC1)) + 1) : 0;
+Stage.Compute stage = new Stage.Compute(
+                wave, width, height, depth, registers.get(COMPUTE_PGM_RSRC2), scratch, isPartial(initiator), firstShared);
         Unsupported.when(stage.userRegisters() > MOST_USER_WORDS, "a compute shader with more than 16 user registers");
         long address = Bits.alignedAddress(registers.get(COMPUTE_PGM_LO), registers.get(COMPUTE_PGM_LO, 1));
         return binder.select(new PipelineKey.Compute(gpu.shaders().key(address, stage, recording)));

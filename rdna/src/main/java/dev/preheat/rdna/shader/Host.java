@@ -9,8 +9,8 @@ package dev.preheat.rdna.shader;
 public record Host(int subgroupSize, boolean indexesImages) {
     private static final int INDEXED_SLOTS = 256;
 
-    /** Without indexing, each slot is a branch in the shader. */
-    private static final int BRANCHED_SLOTS = 16;
+    /** Without indexing, each slot is a branch in the shader, and such hosts may have only 32 samplers. */
+    private static final int BRANCHED_SLOTS = 24;
 
     /** The length of the array that is bound for a {@link Program.TableUse}. */
     public int tableSlots() {

@@ -44,6 +44,9 @@ final class ImageBindings {
     private final Map<Image, List<Integer>> fetches = new HashMap<>();
     private final Map<Integer, Table> tables = new LinkedHashMap<>();
 
+/** All tables of a draw hold the same images, so those of one shape share a binding. Hosts have few samplers. */
+private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
+
     ImageBindings(Translation translation) {
         this.translation = translation;
         graph = translation.graph;
@@ -81,7 +84,7 @@ final class ImageBindings {
         }
         int shape = translation.key.imageShape(images.size());
         Picture picture =
-                images.computeIfAbsent(storage ? stored : sampled, _ -> picture(dimension, shape, storage, 0));
+                images.computeIfAbsent(storage ? stored : sampled, _ -> new Picture(shape(dimension, shape, storage, 0)));
         if (instruction.action() != Action.STORE) {
             picture.markRead();
         }
@@ -112,13 +115,12 @@ final class ImageBindings {
     }
 
     List<Program.TableUse> tables() {
-        List<Program.TableUse> uses = new ArrayList<>();
-        for (Table table : tables.values()) {
-            int binding = firstBinding() + images.size() + uses.size();
-            table.picture.bind(binding);
-            uses.add(new Program.TableUse(binding, table.dimension, table.images, table.samplers));
-        }
-        return List.copyOf(uses);
+        List<Picture> pictures = List.copyOf(arrays.values());
+return tables.values().stream().map(table -> {
+    int binding = firstBinding() + images.size() + pictures.indexOf(table.picture);
+    table.picture.bind(binding);
+    return new Program.TableUse(binding, table.dimension, table.images, table.samplers);
+}).toList();
     }
 
     private int firstBinding() {
@@ -126,7 +128,7 @@ final class ImageBindings {
     }
 
     private void requireRoom() {
-        if (translation.stage instanceof Stage.Pixel && images.size() + tables.size() > Abi.VERTEX_BINDINGS) {
+        if (translation.stage instanceof Stage.Pixel && images.size() + arrays.size() > Abi.VERTEX_BINDINGS) {
             throw translation.refusal("after " + Abi.VERTEX_BINDINGS + " other images");
         }
     }
@@ -137,9 +139,9 @@ final class ImageBindings {
                 .toList();
     }
 
-    private Picture picture(Program.Dimension dimension, int shape, boolean storage, int slots) {
+    private Picture.Shape shape(Program.Dimension dimension, int shape, boolean storage, int slots) {
         int kind = DataFormat.numberKind(shape);
-        return new Picture(new Picture.Shape(
+        return new Picture.Shape(
                 dimension.axes - 1,
                 dimension.layered,
                 dimension.multisampled,
@@ -148,7 +150,7 @@ final class ImageBindings {
                 storage,
                 DataFormat.storageFormat(shape),
                 slots,
-                slots > 0 && translation.host.indexesImages()));
+                slots > 0 && translation.host.indexesImages());
     }
 
     private Bound lookUp(Instruction instruction, Program.Dimension dimension, List<Node> image, List<Node> sampler) {
@@ -161,7 +163,7 @@ final class ImageBindings {
         Table table = tables.computeIfAbsent(
                 instruction.at(),
                 _ -> new Table(
-                        picture(dimension, shape, false, translation.host.tableSlots()),
+                        arrays.computeIfAbsent(shape(dimension, shape, false, translation.host.tableSlots()), Picture::new),
                         dimension,
                         imageOrigin.flatMap(origin -> descriptors.column(graph, origin)),
                         samplerOrigin.flatMap(origin -> descriptors.column(graph, origin))));

@@ -33,7 +33,7 @@ final class Interpolation {
     private final Translation translation;
     private final Graph graph;
     private final Map<Input, Integer> locations = new LinkedHashMap<>();
-    private final List<Node> placeholders = new ArrayList<>();
+    
 
     Interpolation(Translation translation) {
         this.translation = translation;
@@ -42,15 +42,9 @@ final class Interpolation {
 
     /** What a barycentric VGPR starts with. */
     Node weight(List<Integer> decorations) {
-        Node placeholder = graph.placeholder(Type.U32, new Mode(decorations));
-        placeholders.add(placeholder);
-        return placeholder;
-    }
+        return graph.placeholder(Type.U32, new Mode(decorations)); }
 
-    /** Whether the finished graph computes with the weights themselves, which the host does not give. */
-    boolean usesWeights() {
-        return placeholders.stream().anyMatch(Node::isLive);
-    }
+static boolean isWeight(Node word) { return word.detail() instanceof Mode; }
 
     List<Integer> attributes() {
         return locations.keySet().stream().map(Input::attribute).toList();

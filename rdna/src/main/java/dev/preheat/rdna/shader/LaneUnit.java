@@ -1,5 +1,6 @@
 package dev.preheat.rdna.shader;
 
+import java.util.regex.Pattern;
 import dev.preheat.rdna.shader.ir.Graph;
 import dev.preheat.rdna.shader.ir.Node;
 import dev.preheat.rdna.shader.ir.Op;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Translates the instructions that read or write other lanes. */
 final class LaneUnit {
     private static final int WATERFALL_REACH = 16;
-    private static final int ROW = 16;
+    private static final Pattern EQUALITY = Pattern.compile("v_cmpx?_eq_[iu]32");
+private static final int ROW = 16;
     private static final int HALF_WAVE = 32;
 
     /* DPP's controls. The last hexadecimal digit of a row operation is its distance. */
@@ -52,8 +54,7 @@ final class LaneUnit {
         Node[] values = wave.each(slice -> translation.word(instruction.source(0), slice));
         Node result;
         if (wave.inStep) {
-            Node high = wave.maskWords() == 2 ? registers.scalar(Operand.EXEC + 1) : graph.word(0);
-            Node first = Formula.call(graph, "first64", graph.apply(Op.PACK, registers.scalar(Operand.EXEC), high));
+            Node first = Formula.call(graph, "first64", translation.execWords());
             result = wave.read(values, 0, _ -> graph.apply(Op.MAX_SIGNED, first, 0));
         } else {
             result = values[0].isUniform() || startsWaterfall(instruction, following) ? values[0] : wave.unknown();
@@ -63,27 +64,12 @@ final class LaneUnit {
 
     /** A loop that serves the lanes that match the first, until none is left, serves each lane with its own value. */
     private static boolean startsWaterfall(Instruction read, List<Instruction> following) {
-        return following.stream()
-                        .limit(WATERFALL_REACH)
-                        .anyMatch(next -> next.opcode().name().matches("v_cmpx?_eq_[iu]32")
-                                && next.mask() == Operand.EXEC
-                                && next.sources().containsAll(List.of(read.destination(), read.source(0))))
-                || comparesThenMasks(read, following);
-    }
+    List<Instruction> fromCompare = following.stream().limit(WATERFALL_REACH)
+        .dropWhile(next -> !EQUALITY.matcher(next.opcode().name()).matches() || !next.sources().containsAll(List.of(read.destination(), read.source(0)))).toList();
+    return fromCompare.stream().anyMatch(next -> next.mask() == Operand.EXEC || next.opcode().name().startsWith("s_and_saveexec"));
+}
 
-    private static boolean comparesThenMasks(Instruction read, List<Instruction> following) {
-        return following.stream()
-                        .limit(WATERFALL_REACH)
-                        .dropWhile(next -> !next.opcode().name().matches("v_cmp_eq_[iu]32")
-                                || !next.sources().containsAll(List.of(read.destination(), read.source(0))))
-                        .anyMatch(next -> next.opcode().name().startsWith("s_and_saveexec"))
-                && following.stream()
-                        .limit(2L * WATERFALL_REACH)
-                        .anyMatch(next -> next.opcode().family() == Family.SMEM
-                                || next.opcode().family() == Family.MIMG);
-    }
-
-    void lift(Instruction instruction) {
+void lift(Instruction instruction) {
         int destination = instruction.destination();
         switch (instruction.action()) {
             case READ_LANE -> {

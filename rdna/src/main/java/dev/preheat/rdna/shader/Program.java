@@ -77,7 +77,7 @@ public record Program(
     }
 
     /**
-     * An array of {@link Host#tableSlots} combined image samplers, of which each lane picks one.
+     * An array of {@link Host#tableSlots} combined image samplers, of which each lane picks one. Tables of one shape share a binding.
      *
      * @param column where the T#s are, if the code shows that; otherwise only misses tell
      * @param samplers where the S# of each T# is; absent if the shader only fetches, and the S# counts as zeros

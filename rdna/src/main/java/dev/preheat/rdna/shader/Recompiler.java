@@ -48,11 +48,7 @@ public final class Recompiler {
         if (!translation.guesses.held()) {
             return null;
         }
-        if (interpolation.usesWeights()) {
-            throw new ShaderException(
-                    "unsupported arithmetic on barycentric weights in the shader",
-                    translation.key.code().address());
-        }
+        
         Descriptors descriptors = translation.descriptors;
         List<Program.BufferUse> buffers = descriptors.buffers();
         return new Program(

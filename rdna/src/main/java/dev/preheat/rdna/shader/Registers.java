@@ -24,13 +24,15 @@ final class Registers {
     private final Graph graph;
     private final Wave wave;
     private final int vectors;
+private final int firstShared;
 
     /** The masks whose words have changed since their bits were worked out. */
     private final BitSet stale = new BitSet();
 
     private Node[] slots;
 
-    Registers(Graph graph, Wave wave, int vectorCount) {
+    Registers(Graph graph, Wave wave, int vectorCount, int firstShared) {
+this.firstShared = firstShared == 0 || !wave.inStep ? Integer.MAX_VALUE : Operand.VGPR + firstShared;
         this.graph = graph;
         this.wave = wave;
         vectors = BITS + Operand.SCALARS * wave.slices;
@@ -196,6 +198,7 @@ final class Registers {
     }
 
     private int vectorSlot(int register, int slice) {
-        return vectors + (register - Operand.VGPR) * wave.slices + slice;
+        int own = register < firstShared ? slice : slice % (Integer.SIZE / wave.width);
+return vectors + (register - Operand.VGPR) * wave.slices + own;
     }
 }

@@ -138,7 +138,9 @@ final class ScalarUnit {
         if (toExec || instruction.destination() == Operand.EXEC || (drops && instruction.source(1) == Operand.EXEC)) {
             return wave.any(bits);
         }
-        if (drops && keepsHelpers && !wave.inStep && !isNumber(instruction.source(1))) {
+        // A loop whose lanes may all have been discarded tests its mask by adding nothing to it.
+if (instruction.opcode().name().startsWith("s_or_") && instruction.sources().equals(List.of(instruction.destination(), Operand.ZERO))) { return wave.any(bits); }
+if (drops && keepsHelpers && !wave.inStep && !isNumber(instruction.source(1))) {
             // A discard: the lane must stay for as long as its neighbours take derivatives.
             return wave.anyInQuad(bits[0]);
         }

@@ -93,7 +93,7 @@ public record ShaderKey(
                     int depth,
                     int resources,
                     int scratch,
-                    boolean partial) -> new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0};
+                    boolean partial, int shared) -> new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0, shared};
             case Stage.Vertex(int wave, int user, int control, List<Integer> outputs) ->
                 IntStream.concat(
                                 IntStream.of(wave, user, control),
@@ -114,7 +114,7 @@ public record ShaderKey(
     private static Stage stage(int kind, int[] field) {
         return switch (kind) {
             case COMPUTE ->
-                new Stage.Compute(field[0], field[1], field[2], field[3], field[4], field[5], field[6] != 0);
+                new Stage.Compute(field[0], field[1], field[2], field[3], field[4], field[5], field[6] != 0, field[7]);
             case VERTEX ->
                 new Stage.Vertex(
                         field[0],

@@ -16,10 +16,10 @@ public sealed interface Stage {
      * @param resources COMPUTE_PGM_RSRC2
      * @param scratchBytes of one thread: COMPUTE_TMPRING_SIZE's bytes for a wave, over the wave's size
      * @param partialGroups whether {@link Abi#THREAD_COUNTS} cuts the last groups short
+     * @param firstSharedVector where the VGPRs start that both halves of a wave64 share; 0 if it has none
      */
     record Compute(
-            int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups)
-            implements Stage {
+            int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups, int firstSharedVector) implements Stage {
         private static final int SCRATCH_ENABLED = 1;
         private static final int SHAPING_BITS = 0x00FF_9FBF;
         private static final int LDS_UNIT = 512;
@@ -28,6 +28,10 @@ public sealed interface Stage {
             resources &= SHAPING_BITS;
             scratchBytes = (resources & SCRATCH_ENABLED) == 0 ? 0 : scratchBytes;
         }
+
+public Compute(int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups) {
+    this(waveSize, width, height, depth, resources, scratchBytes, partialGroups, 0);
+}
 
         @Override
         public int userRegisters() {

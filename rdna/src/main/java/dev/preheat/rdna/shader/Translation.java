@@ -43,7 +43,9 @@ final class Translation {
         this.host = host;
         this.guesses = guesses;
         wave = new Wave(graph, stage, host, guesses.inStep());
-        registers = new Registers(graph, wave, Math.max(vectorCount, LAUNCHED_VECTORS));
+        int firstShared = stage instanceof Stage.Compute group ? group.firstSharedVector() : 0;
+if (firstShared > 0 && vectorCount > firstShared) { guesses.lanesInteract(); }
+registers = new Registers(graph, wave, Math.max(vectorCount, LAUNCHED_VECTORS), firstShared);
     }
 
     void begin(Instruction instruction) {
@@ -136,7 +138,10 @@ final class Translation {
         return wave.bit(graph.apply(Op.LOW, words), graph.apply(Op.HIGH, words), slice);
     }
 
-    /** Whether a mask is zero, by its words. */
+    /** EXEC as 64 bits. */
+Node execWords() { return graph.apply(Op.PACK, registers.scalar(Operand.EXEC), wave.maskWords() == 2 ? registers.scalar(Operand.EXEC + 1) : graph.word(0)); }
+
+/** Whether a mask is zero, by its words. */
     Node isEmpty(int register) {
         return graph.apply(
                 Op.EQUAL, graph.or(registers.scalar(register), registers.scalar(register + wave.maskWords() - 1)), 0);

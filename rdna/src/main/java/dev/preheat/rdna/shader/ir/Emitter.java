@@ -180,7 +180,7 @@ public final class Emitter {
             }
             case SHUFFLE -> inSubgroup(Spv.CAN_GROUP_SHUFFLE, Spv.GROUP_SHUFFLE, type, ids);
             case QUAD_BROADCAST -> inSubgroup(Spv.CAN_GROUP_QUAD, Spv.GROUP_QUAD_BROADCAST, type, ids);
-            case PLACEHOLDER -> throw new IllegalStateException("a placeholder is in use: " + node.detail);
+            case PLACEHOLDER -> module.constant(Spv.CONSTANT_NULL, type);
             default -> arithmetic(node, type, ids);
         };
     }

@@ -32,6 +32,10 @@ final class ImageEmitter {
         int[] operands =
                 Stream.of(node.arguments).skip(2).mapToInt(declarations::id).toArray();
         requireCapabilities(access);
+if ((access.mask() & ImageAccess.CONSTANT_OFFSET) != 0) {
+    int offset = access.fixed() + access.operandsBeforeOffset();
+    operands[offset] = signedConstant(node.arguments[2 + offset]);
+}
         if (shape.slots() == 0) {
             return access.isAtomic() ? atomic(access, variable, operands) : operate(access, variable, operands);
         }
@@ -41,7 +45,13 @@ final class ImageEmitter {
                 : branchOver(access, variable, slot, operands);
     }
 
-    private int branchOver(ImageAccess access, int variable, int slot, int[] operands) {
+    private int signedConstant(Node node) {
+    int type = declarations.element(Type.U32, true);
+    if (node.isConstant()) { return module.constant(Spv.CONSTANT, type, (int) node.constant); }
+    return module.constant(Spv.CONSTANT_COMPOSITE, declarations.vector(type, node.arguments.length), Stream.of(node.arguments).mapToInt(this::signedConstant).toArray());
+}
+
+private int branchOver(ImageAccess access, int variable, int slot, int[] operands) {
         Picture.Shape shape = access.picture().shape;
         int merge = module.newId();
         int[] labels =

@@ -69,7 +69,7 @@ public enum Op {
     PUSHED,
     /** A component of a {@link Port}. */
     INPUT,
-    /** Stands for a value that this translation cannot supply. It must be dead by the end. */
+    /** Stands for a value that this translation cannot supply. If it stays live, it is zero. */
     PLACEHOLDER,
     /** Which invocations of the subgroup have the condition: the word of that ballot that the second argument numbers. */
     BALLOT,
