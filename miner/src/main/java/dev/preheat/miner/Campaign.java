@@ -109,6 +109,9 @@ final class Campaign implements AutoCloseable {
 
     private Window anyWindow() {
         Place place = random.nextBoolean() ? knowledge.archive.anyLandmark() : knowledge.archive.nextFirstValue();
+        if (random.nextInt(8) == 0) {
+            return Concolic.longProbe(place.route, player, knowledge.pace());
+        }
         Trace.Mode mode = random.nextInt(4) == 0 ? Trace.Mode.CONTROLS_AND_TIMER : Trace.Mode.CONTROLS;
         return Concolic.probe(mode, place.route, player, knowledge.pace() * (random.nextInt(4) == 0 ? 2 : 1));
     }

@@ -26,7 +26,13 @@ final class Concolic implements Job.Source {
     private record Flip(Window window, List<Decision> earlier, Decision decision) {}
 
     private static final int STEPS = 6;
+
+    /** Enough for a code of a dozen keys that the game compares only once they have all been pressed. */
+    private static final int LONG_STEPS = 26;
+
     private static final int FLIPS_PER_TRACE = 20;
+    private static final int FOLLOWED_STRAYS = 8;
+    private static final int HELD_TURNS = 200;
     private static final int FOLLOWED_SOLUTIONS = 2;
     private static final int MOST_WINDOWS = 2048;
 
@@ -63,6 +69,10 @@ final class Concolic implements Job.Source {
     /** A window of a few made-up steps from the end of a route. */
     static Window probe(Trace.Mode mode, Route start, Player player, int hold) {
         return Window.of(mode, start, player.probe(STEPS, hold), hold);
+    }
+
+    static Window longProbe(Route start, Player player, int hold) {
+        return Window.of(Trace.Mode.CONTROLS, start, player.taps(LONG_STEPS, hold), hold);
     }
 
     void studyAt(Place place, boolean urgent) {
@@ -125,11 +135,16 @@ final class Concolic implements Job.Source {
             return () -> {
                 List<Flip> flips = choose(window, decisions, distances);
                 underWay.add(() -> solve(flips, false));
+                IntStream.range(0, decisions.size())
+                        .filter(index -> window.meant().isLeftBy(decisions.get(index)))
+                        .limit(1)
+                        .mapToObj(index -> List.of(new Flip(window, decisions.subList(0, index), decisions.get(index))))
+                        .forEach(mend -> underWay.add(() -> solve(mend, true)));
             };
         });
     }
 
-    /** A site's first decision is nearest to the place; its last has the most history, or ended a loop. */
+    /** A site's first decision is nearest to the place; its last has the most history; one got furthest in a loop. */
     private List<Flip> choose(Window window, List<Decision> decisions, Map<Integer, Integer> distances) {
         Map<Integer, List<Flip>> byEdge = new LinkedHashMap<>();
         for (int index = 0; index < decisions.size(); index++) {
@@ -140,7 +155,7 @@ final class Concolic implements Job.Source {
             }
         }
         return byEdge.values().stream()
-                .flatMap(flips -> IntStream.of(0, flips.size() - 1, random.nextInt(flips.size()))
+                .flatMap(flips -> IntStream.of(furthestInLoop(flips), 0, flips.size() - 1, random.nextInt(flips.size()))
                         .distinct()
                         .mapToObj(flips::get))
                 .sorted(Comparator.comparing((Flip flip) -> !ledger.isOpen(flip.decision()))
@@ -149,6 +164,17 @@ final class Concolic implements Job.Source {
                                 flip -> distances.getOrDefault(flip.decision().otherSite(), 0)))
                 .limit(FLIPS_PER_TRACE)
                 .toList();
+    }
+
+    private static int furthestInLoop(List<Flip> flips) {
+        int furthest = 0;
+        for (int index = 0; index < flips.size(); index++) {
+            furthest = flips.get(index).decision().repeat()
+                            >= flips.get(furthest).decision().repeat()
+                    ? index
+                    : furthest;
+        }
+        return furthest;
     }
 
     private Job solve(List<Flip> flips, boolean withZ3) {
@@ -183,8 +209,10 @@ final class Concolic implements Job.Source {
                 waitingForZ3.removeLast();
             }
         }
+        boolean mayStray =
+                wasOpen && decision.kind() == Decision.Kind.BRANCH && result.verdict() != Z3Session.Verdict.SOLVED;
         for (Map<Symbol, Long> solution : result.solutions()) {
-            Window changed = flip.window().with(solution);
+            Window changed = flip.window().with(solution).meantFor(mayStray ? Course.of(flip.earlier()) : Course.NONE);
             long[] inputs = changed.inputsToTry(decision.frame(), 4 * knowledge.pace());
             underWay.add(() -> knowledge.play(changed.start(), inputs, gain -> tried(changed, decision, gain)));
         }
@@ -194,14 +222,21 @@ final class Concolic implements Job.Source {
         if (!gain.isEmpty()) {
             ledger.paidOff(decision);
         }
+        if (!gain.landmarks().isEmpty() && window.mode() != Trace.Mode.SAVE) {
+            long[] held = window.inputsHeldFrom(decision.frame(), HELD_TURNS * knowledge.pace());
+            underWay.add(() -> knowledge.play(window.start(), held, _ -> {}));
+        }
         // A flag's new value may be one more key of a code, whose next key only the solver can find.
         if (!gain.firstValues().isEmpty() && window.mode() != Trace.Mode.SAVE) {
             studyAt(gain.firstValues().getLast(), true);
             studyAt(gain.firstValues().getLast(), true); // One made-up window in four presses nothing.
         }
-        if (ledger.countSolution(decision) <= FOLLOWED_SOLUTIONS
-                || !gain.landmarks().isEmpty()) {
-            study(window, !gain.landmarks().isEmpty());
+        int count = ledger.countSolution(decision);
+        boolean strayed = !window.meant().sites().isEmpty() && ledger.isOpen(decision);
+        if (!gain.landmarks().isEmpty()
+                || count <= (strayed ? FOLLOWED_STRAYS : FOLLOWED_SOLUTIONS)
+                || (strayed && Integer.bitCount(count) == 1)) {
+            study(window, !gain.landmarks().isEmpty() || count == 1);
         }
     }
 

@@ -147,7 +147,10 @@ final class Flipper {
                 return guess.map(values -> Z3Session.Answer.of(minimise(values)))
                         .orElse(Z3Session.Answer.none(Z3Session.Verdict.NOT_ASKED));
             }
-            Z3Session.Answer answer = solver.solve(cone, conditions, traced.keySet());
+            boolean hasFloats = conditions.stream().anyMatch(condition -> condition.hasFloats);
+            Z3Session.Answer answer = hasFloats && Enumerator.canSettle(cone, traced.keySet())
+                    ? Enumerator.settle(cone, traced.keySet(), this::holds, solver::charge)
+                    : solver.solve(cone, conditions, traced.keySet());
             return answer.isSolved() ? Z3Session.Answer.of(minimise(answer.values())) : answer;
         }
 

@@ -24,6 +24,8 @@ final class Gauge {
     private double highest = Double.NEGATIVE_INFINITY;
     private long changes;
     private long changesAtRest;
+    private double travel;
+    private double travelAtRest;
     private long leaps;
     private long rises;
     private boolean restless;
@@ -42,7 +44,13 @@ final class Gauge {
         changesAtRest += atRest ? 1 : 0;
         leaps += Math.abs(after - before) > (highest - lowest) / 6 ? 1 : 0;
         rises += after > before ? 1 : 0;
-        restless = changesAtRest >= ENOUGH_CHANGES / 2 && (double) changesAtRest / changes > 0.6 * restShare;
+        // A position that coasts or drifts at rest moves far less then than under the stick, which a counter does not.
+        double step = isQuantity() ? Math.abs(after - before) / Math.max(highest - lowest, Double.MIN_NORMAL) : 0;
+        travel += step;
+        travelAtRest += atRest ? step : 0;
+        restless = changesAtRest >= ENOUGH_CHANGES / 2
+                && (double) changesAtRest / changes > 0.6 * restShare
+                && travelAtRest >= 0.3 * restShare * travel;
         if (!isQuantity()) {
             facts.putIfAbsent(from, 0);
             facts.putIfAbsent(to, 0);

@@ -3,6 +3,7 @@ package dev.preheat.miner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** Makes up inputs as a person would give them: taps with gaps between, a stick that is held, and rests. */
 final class Player {
@@ -57,6 +58,14 @@ final class Player {
             Arrays.fill(inputs, step * hold, (step + 1) * hold, input);
         }
         return inputs;
+    }
+
+    /** Like {@link #probe}, with one button throughout, which is less likely to leave the screen than many are. */
+    long[] taps(int steps, int hold) {
+        long button = anyButton();
+        return LongStream.range(0, (long) steps * hold)
+                .map(frame -> frame / hold % 2 == 1 ? button : 0)
+                .toArray();
     }
 
     private long chord() {

@@ -10,10 +10,15 @@ import java.util.TreeMap;
  *
  * @param start where they begin. For a trace of the save, that is power-on
  * @param hold how many frames share each control's symbol
+ * @param meant the course from which the solution that made this window may have strayed
  */
-record Window(Trace.Mode mode, Route start, List<Long> inputs, int hold) {
+record Window(Trace.Mode mode, Route start, List<Long> inputs, int hold, Course meant) {
     static Window of(Trace.Mode mode, Route start, long[] inputs, int hold) {
-        return new Window(mode, start, Arrays.stream(inputs).boxed().toList(), hold);
+        return new Window(mode, start, Arrays.stream(inputs).boxed().toList(), hold, Course.NONE);
+    }
+
+    Window meantFor(Course course) {
+        return new Window(mode, start, inputs, hold, course);
     }
 
     long[] inputArray() {
@@ -34,6 +39,13 @@ record Window(Trace.Mode mode, Route start, List<Long> inputs, int hold) {
             }
         });
         return of(mode, mode == Trace.Mode.SAVE ? Route.powerOn(save) : start, changed, hold);
+    }
+
+    /** The inputs up to a decision in {@code frame}, with the last of them held on. */
+    long[] inputsHeldFrom(int frame, int heldFrames) {
+        long[] held = inputsToTry(frame, heldFrames);
+        Arrays.fill(held, frame, held.length, inputs.get(frame));
+        return held;
     }
 
     /** The inputs that show what a decision in {@code frame} leads to: those up to it, then a rest. */

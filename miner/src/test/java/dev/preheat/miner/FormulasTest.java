@@ -148,6 +148,37 @@ class FormulasTest {
     }
 
     @Test
+    void flip_findsTheOnePairOfBytesThatAFloatTestAccepts() {
+        Expr x = Expr.of(Op.INTEGER_TO_FLOAT, Float.SIZE, 0, word(saveByte(0, 0)));
+        Expr y = Expr.of(Op.INTEGER_TO_FLOAT, Float.SIZE, 0, word(saveByte(1, 0)));
+        Expr mixed = Formulas.binary(
+                Op.FLOAT_ADD,
+                Formulas.binary(Op.FLOAT_MULTIPLY, x, Expr.constant(Float.floatToIntBits(256.5f), Float.SIZE)),
+                y);
+        Expr whole = Expr.of(Op.FLOAT_TO_INTEGER, Integer.SIZE, 0, mixed);
+
+        assertThat(flip(List.of(), branch(Formulas.binary(Op.EQUAL, whole, 51_377)))
+                        .solutions())
+                .containsExactly(Map.of(new Symbol.SaveByte(0), 200L, new Symbol.SaveByte(1), 77L));
+        assertThat(flip(List.of(), branch(Formulas.binary(Op.EQUAL, whole, 70_000)))
+                        .verdict())
+                .isEqualTo(Z3Session.Verdict.IMPOSSIBLE);
+    }
+
+    @Test
+    void course_isLeftOnlyByAWayThatAKnownBranchNeverWent() {
+        Expr any = Formulas.binary(Op.EQUAL, saveByte(0, 0), 0);
+        Course course = Course.of(List.of(new Decision(Decision.Kind.BRANCH, any, 1, 10, 0, 0, 0)));
+
+        assertThat(course.isLeftBy(new Decision(Decision.Kind.BRANCH, any, 1, 11, 0, 0, 0)))
+                .isTrue();
+        assertThat(course.isLeftBy(new Decision(Decision.Kind.BRANCH, any, 1, 10, 0, 0, 0)))
+                .isFalse();
+        assertThat(course.isLeftBy(new Decision(Decision.Kind.BRANCH, any, 2, 20, 0, 0, 0)))
+                .isFalse();
+    }
+
+    @Test
     void flip_ofAnImpossibleBranch_saysSo() {
 
         Expr x = saveByte(1, 3);
