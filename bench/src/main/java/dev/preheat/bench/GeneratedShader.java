@@ -1,13 +1,13 @@
 package dev.preheat.bench;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
 import dev.preheat.rdna.shader.ShaderCode;
 import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.rdna.shader.Stage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -93,7 +93,8 @@ final class GeneratedShader {
 
     ShaderKey key() {
         int[] code = words.stream().mapToInt(Integer::intValue).toArray();
-        return new ShaderKey(ShaderCode.read(address -> code[(int) address / Integer.BYTES], 0), STAGE, List.of(), false, false);
+        return new ShaderKey(
+                ShaderCode.read(address -> code[(int) address / Integer.BYTES], 0), STAGE, List.of(), false, false);
     }
 
     int expected(int thread) {
@@ -115,7 +116,9 @@ final class GeneratedShader {
     }
 
     private Model body(int depth) {
-        List<Model> pieces = Stream.generate(() -> piece(depth + 1)).limit(random.nextInt(4, 24)).toList();
+        List<Model> pieces = Stream.generate(() -> piece(depth + 1))
+                .limit(random.nextInt(4, 24))
+                .toList();
         return v -> pieces.forEach(piece -> piece.run(v));
     }
 

@@ -24,7 +24,7 @@ public final class Pm4Costs {
     /** The large frame is the first of many-draws, submitted this many times. */
     private static final int COPIES = 34;
 
-    private static final int LARGE_FRAMES = Integer.getInteger("frames", 15);
+    private static final int LARGE_FRAMES = 15;
 
     private Pm4Costs() {}
 
@@ -75,9 +75,6 @@ public final class Pm4Costs {
                     result.cpuWaits(),
                     result.matched(),
                     result.expected());
-            if (Boolean.getBoolean("profile")) {
-                System.out.println(replay.diagnostics().report());
-            }
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.preheat.bench;
 
-import dev.preheat.rdna.shader.Host;
-import java.util.Arrays;
 import dev.preheat.engine.Extents;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-import dev.preheat.rdna.shader.PageTable;
 import dev.preheat.engine.Pipeline;
+import dev.preheat.rdna.shader.Host;
+import dev.preheat.rdna.shader.PageTable;
 import dev.preheat.rdna.shader.Recompiler;
 import dev.preheat.rdna.shader.ShaderKey;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Translates generated shaders of 10,000 and 100,000 instructions in turn, and compares the times. Then it runs those of the
@@ -40,7 +40,9 @@ public final class RecompilerScale {
         for (String length : arguments) {
             long start = System.nanoTime();
             int wrong = wrongThreads(generate(Integer.parseInt(length)));
-            System.out.printf("%s instructions ran with %d wrong threads (%.0f s with the driver's compiler)%n", length, wrong, (System.nanoTime() - start) / 1e9);
+            System.out.printf(
+                    "%s instructions ran with %d wrong threads (%.0f s with the driver's compiler)%n",
+                    length, wrong, (System.nanoTime() - start) / 1e9);
         }
     }
 
@@ -60,7 +62,9 @@ public final class RecompilerScale {
                 pass.dispatch(1, 1, 1);
             });
             int[] results = rig.read(output, GeneratedShader.THREADS);
-            return (int) IntStream.range(0, results.length).filter(thread -> results[thread] != shader.expected(thread)).count();
+            return (int) IntStream.range(0, results.length)
+                    .filter(thread -> results[thread] != shader.expected(thread))
+                    .count();
         }
     }
 

@@ -1,31 +1,31 @@
 package dev.preheat.bench;
 
-import dev.preheat.rdna.shader.Host;
-import dev.preheat.rdna.shader.Abi;
+import static org.lwjgl.vulkan.VK10.*;
+
 import dev.preheat.engine.Binding;
 import dev.preheat.engine.BufferCopy;
-import java.util.function.Consumer;
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.Extents;
-import dev.preheat.rdna.shader.FaultRing;
 import dev.preheat.engine.GuestMemory;
 import dev.preheat.engine.HostBuffer;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
-import java.util.List;
-import java.nio.LongBuffer;
-import java.lang.foreign.MemorySegment;
-import org.lwjgl.system.MemoryStack;
-import dev.preheat.rdna.shader.PageTable;
 import dev.preheat.engine.Pass;
 import dev.preheat.engine.Pipeline;
-import dev.preheat.rdna.shader.Program;
 import dev.preheat.engine.Recipe;
+import dev.preheat.rdna.shader.Abi;
+import dev.preheat.rdna.shader.FaultRing;
+import dev.preheat.rdna.shader.Host;
+import dev.preheat.rdna.shader.PageTable;
+import dev.preheat.rdna.shader.Program;
 import dev.preheat.rdna.shader.Recompiler;
 import dev.preheat.rdna.shader.ShaderKey;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
-
-import static org.lwjgl.vulkan.VK10.*;
 
 /** Runs and times compute shaders, recompiled or not, on guest memory that is resident on the GPU. */
 final class ShaderRig implements AutoCloseable {
@@ -61,7 +61,14 @@ final class ShaderRig implements AutoCloseable {
         pageTable = all.slice().address() + bytes;
         try (MemoryStack stack = MemoryStack.stackPush()) {
             LongBuffer handle = stack.mallocLong(1);
-            vkCreateQueryPool(device.vk(), VkQueryPoolCreateInfo.calloc(stack).sType$Default().queryType(VK_QUERY_TYPE_TIMESTAMP).queryCount(2), null, handle);
+            vkCreateQueryPool(
+                    device.vk(),
+                    VkQueryPoolCreateInfo.calloc(stack)
+                            .sType$Default()
+                            .queryType(VK_QUERY_TYPE_TIMESTAMP)
+                            .queryCount(2),
+                    null,
+                    handle);
             queries = handle.get(0);
         }
     }
@@ -105,7 +112,8 @@ final class ShaderRig implements AutoCloseable {
             throw new IllegalStateException(faults.getFirst().toString());
         }
         long[] ticks = new long[2];
-        vkGetQueryPoolResults(device.vk(), queries, 0, 2, ticks, Long.BYTES, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+        vkGetQueryPoolResults(
+                device.vk(), queries, 0, 2, ticks, Long.BYTES, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
         return (double) (ticks[1] - ticks[0]) * device.limits().timestampPeriod() / 1e6;
     }
 

@@ -121,9 +121,16 @@ final class Dispatches {
         }
         int scratch = SCRATCH_KIBIBYTES.of(registers.get(COMPUTE_TMPRING_SIZE)) * 1024 / wave;
         boolean shares = wave == 64 && SHARED_VECTOR_BLOCKS.of(registers.get(COMPUTE_PGM_RSRC3)) > 0;
-int firstShared = shares ? 4 * (VECTOR_BLOCKS.of(registers.get(COMPUTE_PGM_RSRC1)) + 1) : 0;
-Stage.Compute stage = new Stage.Compute(
-                wave, width, height, depth, registers.get(COMPUTE_PGM_RSRC2), scratch, isPartial(initiator), firstShared);
+        int firstShared = shares ? 4 * (VECTOR_BLOCKS.of(registers.get(COMPUTE_PGM_RSRC1)) + 1) : 0;
+        Stage.Compute stage = new Stage.Compute(
+                wave,
+                width,
+                height,
+                depth,
+                registers.get(COMPUTE_PGM_RSRC2),
+                scratch,
+                isPartial(initiator),
+                firstShared);
         Unsupported.when(stage.userRegisters() > MOST_USER_WORDS, "a compute shader with more than 16 user registers");
         long address = Bits.alignedAddress(registers.get(COMPUTE_PGM_LO), registers.get(COMPUTE_PGM_LO, 1));
         return binder.select(new PipelineKey.Compute(gpu.shaders().key(address, stage, recording)));

@@ -21,12 +21,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -76,16 +79,21 @@ record ImageSet(Pipeline pipeline, long set, long table) {
 
         private record Owner(ShaderKey shader, int binding) {}
 
+        /** The T# and S# pairs of a table, by their first keys. */
+        private record Table(Iterator<int[]> pairs, boolean writes) {}
+
+        /** A pair that a lane may pick, as one kind of table binds it. */
+        private record Choice(Words pair, boolean writes) {}
+
         private final Gpu gpu;
         private final Recording recording;
         private final HostDevice device;
         private final IntBuffer words;
-        /** By binding. A table's holds nothing until all the tables of the draw have been read. */
         private final NavigableMap<Integer, List<Descriptor>> bindings = new TreeMap<>();
-
-        private final Map<Words, Descriptor> pickable = new LinkedHashMap<>();
-        /** The T# and S# pairs of each table, by their first keys. */
-        private final List<Iterator<int[]>> tables = new ArrayList<>();
+        private final Map<Integer, Boolean> writesByTableBinding = new HashMap<>();
+        private final List<Table> tables = new ArrayList<>();
+        private final Set<Words> slots = new LinkedHashSet<>();
+        private final Map<Choice, Descriptor> choices = new LinkedHashMap<>();
 
         Builder(Gpu gpu, Recording recording, int[] words) {
             this.gpu = gpu;
@@ -97,15 +105,16 @@ record ImageSet(Pipeline pipeline, long set, long table) {
         ImageSet build(PipelineKey key) {
             List<ShaderKey> shaped = key.shaders().stream().map(this::addStage).toList();
             Pipeline pipeline = gpu.shaders().pipeline(key.withShaders(shaped));
-            if (bindings.isEmpty()) {
+            if (bindings.isEmpty() && tables.isEmpty()) {
                 return new ImageSet(pipeline, 0, 0);
             }
             fillSlots();
+            writesByTableBinding.forEach((binding, writes) -> bindings.put(binding, tableSlots(writes)));
             List<Descriptor> descriptors = new ArrayList<>();
-            bindings.values().forEach(binding -> descriptors.addAll(binding.isEmpty() ? tableSlots() : binding));
+            bindings.values().forEach(descriptors::addAll);
             long table = !tables.isEmpty()
-                    ? recording.constants(ImageTable.build(
-                            pickable.keySet().stream().map(Words::toArray).toList()))
+                    ? recording.constants(
+                            ImageTable.build(slots.stream().map(Words::toArray).toList()))
                     : 0;
             return new ImageSet(pipeline, recording.descriptorSet(pipeline.layout(), descriptors), table);
         }
@@ -122,7 +131,7 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             }
             for (Program.TableUse use : program.tables()) {
                 shapes.add(addTable(shader, use));
-                bindings.put(use.binding(), List.of());
+                writesByTableBinding.put(use.binding(), use.writes());
             }
             return shader.withImageShapes(shapes);
         }
@@ -152,7 +161,8 @@ record ImageSet(Pipeline pipeline, long set, long table) {
                     .map(record -> Arrays.copyOf(record.toArray(), PAIR_WORDS))
                     .toList();
             int shape = pairs.isEmpty() ? 0 : use.shape(pairs.getFirst());
-            tables.add(pairs.stream().filter(pair -> use.shape(pair) == shape).iterator());
+            tables.add(new Table(
+                    pairs.stream().filter(pair -> use.shape(pair) == shape).iterator(), use.writes()));
             return shape;
         }
 
@@ -164,31 +174,37 @@ record ImageSet(Pipeline pipeline, long set, long table) {
 
         /** The tables take turns, so that what lies beyond the end of one does not crowd out the start of another. */
         private void fillSlots() {
-            Deque<Iterator<int[]>> turns = new ArrayDeque<>(tables);
-            while (!turns.isEmpty() && pickable.size() < gpu.shaders().host().tableSlots()) {
-                Iterator<int[]> table = turns.remove();
-                if (table.hasNext()) {
-                    addPickable(table.next());
+            Deque<Table> turns = new ArrayDeque<>(tables);
+            while (!turns.isEmpty() && slots.size() < gpu.shaders().host().tableSlots()) {
+                Table table = turns.remove();
+                if (table.pairs().hasNext()) {
+                    addChoice(table.pairs().next(), table.writes());
                     turns.add(table);
                 }
             }
         }
 
-        private void addPickable(int[] pair) {
+        private void addChoice(int[] pair, boolean writes) {
             try {
-                pickable.put(Words.of(pair), Textures.describe(pair, false, recording, device));
+                choices.put(new Choice(Words.of(pair), writes), Textures.describe(pair, writes, recording, device));
+                slots.add(Words.of(pair));
             } catch (GuestFault | Unsupported | IllegalArgumentException _) {
                 gpu.diagnostics().count("table records left out");
             }
         }
 
-        private List<Descriptor> tableSlots() {
-            List<Descriptor> slots = new ArrayList<>(pickable.values());
-            Descriptor padding = slots.isEmpty()
-                    ? new Descriptor.Image(recording.blankView(), device.sampler(SamplerState.NEAREST))
-                    : slots.getFirst();
-            slots.addAll(Collections.nCopies(gpu.shaders().host().tableSlots() - slots.size(), padding));
-            return slots;
+        private List<Descriptor> tableSlots(boolean writes) {
+            Optional<Descriptor> first = choices.entrySet().stream()
+                    .filter(choice -> choice.getKey().writes() == writes)
+                    .map(Map.Entry::getValue)
+                    .findFirst();
+            Unsupported.when(writes && first.isEmpty(), "a store through a table that has no image to store to");
+            Descriptor padding = first.orElseGet(
+                    () -> new Descriptor.Image(recording.blankView(), device.sampler(SamplerState.NEAREST)));
+            List<Descriptor> bound = new ArrayList<>();
+            slots.forEach(pair -> bound.add(choices.getOrDefault(new Choice(pair, writes), padding)));
+            bound.addAll(Collections.nCopies(gpu.shaders().host().tableSlots() - bound.size(), padding));
+            return bound;
         }
     }
 }

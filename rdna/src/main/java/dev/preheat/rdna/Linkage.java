@@ -24,7 +24,10 @@ record Linkage(int inputs, Map<Integer, Binding> bindings) {
         Map<Integer, Binding> bindings = new TreeMap<>();
         program.images()
                 .forEach(use -> bindings.put(use.binding(), use.writes() ? Binding.STORAGE_IMAGE : Binding.TEXTURE));
-        program.tables().forEach(use -> bindings.put(use.binding(), Binding.TEXTURE.times(host.tableSlots())));
+        program.tables()
+                .forEach(use -> bindings.put(
+                        use.binding(),
+                        (use.writes() ? Binding.STORAGE_IMAGE : Binding.TEXTURE).times(host.tableSlots())));
         return new Linkage(program.inputs().size(), bindings);
     }
 

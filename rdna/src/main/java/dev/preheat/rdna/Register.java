@@ -12,9 +12,9 @@ final class Register {
     static final int COMPUTE_NUM_THREAD_X = 0xB81C;
     static final int COMPUTE_PGM_LO = 0xB830;
     static final int COMPUTE_PGM_RSRC1 = 0xB848;
-static final int COMPUTE_PGM_RSRC2 = 0xB84C;
+    static final int COMPUTE_PGM_RSRC2 = 0xB84C;
     static final int COMPUTE_TMPRING_SIZE = 0xB860;
-static final int COMPUTE_PGM_RSRC3 = 0xB8A0;
+    static final int COMPUTE_PGM_RSRC3 = 0xB8A0;
     static final int COMPUTE_USER_DATA_0 = 0xB900;
 
     static final int DB_RENDER_CONTROL = 0x28000;

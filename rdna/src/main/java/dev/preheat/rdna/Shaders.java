@@ -63,7 +63,10 @@ final class Shaders implements AutoCloseable {
         device = engine.device();
         diagnostics = engine.diagnostics();
         translations = diagnostics.cache("programs");
-        host = new Host(device.subgroupSize(), device.features12().shaderSampledImageArrayNonUniformIndexing());
+        host = new Host(
+                device.subgroupSize(),
+                device.features12().shaderSampledImageArrayNonUniformIndexing()
+                        && device.features12().shaderStorageImageArrayNonUniformIndexing());
         pipelines = new Pipelines<>(engine, this::recipe);
     }
 

@@ -4,7 +4,7 @@ package dev.preheat.rdna.shader;
  * What a translation depends on in the device that will run it.
  *
  * @param subgroupSize of compute shaders: a power of two, 4 or more
- * @param indexesImages whether it has {@code shaderSampledImageArrayNonUniformIndexing}
+ * @param indexesImages whether it has non-uniform indexing of arrays of sampled and of storage images
  */
 public record Host(int subgroupSize, boolean indexesImages) {
     private static final int INDEXED_SLOTS = 256;

@@ -44,8 +44,8 @@ final class ImageBindings {
     private final Map<Image, List<Integer>> fetches = new HashMap<>();
     private final Map<Integer, Table> tables = new LinkedHashMap<>();
 
-/** All tables of a draw hold the same images, so those of one shape share a binding. Hosts have few samplers. */
-private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
+    /** All tables of a draw hold the same images, so those of one shape share a binding. Hosts have few samplers. */
+    private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
 
     ImageBindings(Translation translation) {
         this.translation = translation;
@@ -61,7 +61,7 @@ private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
         Optional<List<Expression>> traced = descriptors.trace(
                 Stream.concat(image.stream(), sampler.stream()).toList());
         if (traced.isEmpty()) {
-            if (writes) {
+            if (instruction.action() == Action.ATOMIC) {
                 throw translation.refusal("on an image that is picked at run time");
             }
             return lookUp(instruction, dimension, image, sampler);
@@ -83,8 +83,8 @@ private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
             fetches.computeIfAbsent(sampled, _ -> new ArrayList<>()).add(instruction.at());
         }
         int shape = translation.key.imageShape(images.size());
-        Picture picture =
-                images.computeIfAbsent(storage ? stored : sampled, _ -> new Picture(shape(dimension, shape, storage, 0)));
+        Picture picture = images.computeIfAbsent(
+                storage ? stored : sampled, _ -> new Picture(shape(dimension, shape, storage, 0)));
         if (instruction.action() != Action.STORE) {
             picture.markRead();
         }
@@ -116,11 +116,18 @@ private final Map<Picture.Shape, Picture> arrays = new LinkedHashMap<>();
 
     List<Program.TableUse> tables() {
         List<Picture> pictures = List.copyOf(arrays.values());
-return tables.values().stream().map(table -> {
-    int binding = firstBinding() + images.size() + pictures.indexOf(table.picture);
-    table.picture.bind(binding);
-    return new Program.TableUse(binding, table.dimension, table.images, table.samplers);
-}).toList();
+        return tables.values().stream()
+                .map(table -> {
+                    int binding = firstBinding() + images.size() + pictures.indexOf(table.picture);
+                    table.picture.bind(binding);
+                    return new Program.TableUse(
+                            binding,
+                            table.dimension,
+                            table.images,
+                            table.samplers,
+                            table.picture.shape().storage());
+                })
+                .toList();
     }
 
     private int firstBinding() {
@@ -163,7 +170,13 @@ return tables.values().stream().map(table -> {
         Table table = tables.computeIfAbsent(
                 instruction.at(),
                 _ -> new Table(
-                        arrays.computeIfAbsent(shape(dimension, shape, false, translation.host.tableSlots()), Picture::new),
+                        arrays.computeIfAbsent(
+                                shape(
+                                        dimension,
+                                        shape,
+                                        instruction.action() == Action.STORE,
+                                        translation.host.tableSlots()),
+                                Picture::new),
                         dimension,
                         imageOrigin.flatMap(origin -> descriptors.column(graph, origin)),
                         samplerOrigin.flatMap(origin -> descriptors.column(graph, origin))));

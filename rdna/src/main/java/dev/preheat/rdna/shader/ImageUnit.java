@@ -173,8 +173,10 @@ final class ImageUnit {
             if (instruction.has(Field.IMAGE_UNNORMALISED) || dimension.multisampled) {
                 throw translation.refusal("with unorm, or of a multisampled image");
             }
-            if (opcode.has("gather4") && dimension.axes != 2) { throw translation.refusal("of an image that is not 2D"); }
-if (opcode.has("o")) {
+            if (opcode.has("gather4") && dimension.axes != 2) {
+                throw translation.refusal("of an image that is not 2D");
+            }
+            if (opcode.has("o")) {
                 offsets(address.word());
             }
             Node bias = opcode.has("b") ? address.real(halfAddress) : null;

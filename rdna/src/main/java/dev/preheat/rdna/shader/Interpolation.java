@@ -10,7 +10,6 @@ import dev.preheat.rdna.shader.isa.Instruction;
 import dev.preheat.rdna.shader.isa.Modifiers;
 import dev.preheat.rdna.shader.isa.Operand;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +32,6 @@ final class Interpolation {
     private final Translation translation;
     private final Graph graph;
     private final Map<Input, Integer> locations = new LinkedHashMap<>();
-    
 
     Interpolation(Translation translation) {
         this.translation = translation;
@@ -42,9 +40,12 @@ final class Interpolation {
 
     /** What a barycentric VGPR starts with. */
     Node weight(List<Integer> decorations) {
-        return graph.placeholder(Type.U32, new Mode(decorations)); }
+        return graph.placeholder(Type.U32, new Mode(decorations));
+    }
 
-static boolean isWeight(Node word) { return word.detail() instanceof Mode; }
+    static boolean isWeight(Node word) {
+        return word.detail() instanceof Mode;
+    }
 
     List<Integer> attributes() {
         return locations.keySet().stream().map(Input::attribute).toList();

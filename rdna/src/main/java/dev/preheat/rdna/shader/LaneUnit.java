@@ -1,10 +1,8 @@
 package dev.preheat.rdna.shader;
 
-import java.util.regex.Pattern;
 import dev.preheat.rdna.shader.ir.Graph;
 import dev.preheat.rdna.shader.ir.Node;
 import dev.preheat.rdna.shader.ir.Op;
-import dev.preheat.rdna.shader.isa.Family;
 import dev.preheat.rdna.shader.isa.Field;
 import dev.preheat.rdna.shader.isa.Instruction;
 import dev.preheat.rdna.shader.isa.Kind;
@@ -14,13 +12,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the instructions that read or write other lanes. */
 final class LaneUnit {
     private static final int WATERFALL_REACH = 16;
     private static final Pattern EQUALITY = Pattern.compile("v_cmpx?_eq_[iu]32");
-private static final int ROW = 16;
+    private static final int ROW = 16;
     private static final int HALF_WAVE = 32;
 
     /* DPP's controls. The last hexadecimal digit of a row operation is its distance. */
@@ -64,12 +63,17 @@ private static final int ROW = 16;
 
     /** A loop that serves the lanes that match the first, until none is left, serves each lane with its own value. */
     private static boolean startsWaterfall(Instruction read, List<Instruction> following) {
-    List<Instruction> fromCompare = following.stream().limit(WATERFALL_REACH)
-        .dropWhile(next -> !EQUALITY.matcher(next.opcode().name()).matches() || !next.sources().containsAll(List.of(read.destination(), read.source(0)))).toList();
-    return fromCompare.stream().anyMatch(next -> next.mask() == Operand.EXEC || next.opcode().name().startsWith("s_and_saveexec"));
-}
+        List<Instruction> fromCompare = following.stream()
+                .limit(WATERFALL_REACH)
+                .dropWhile(next -> !EQUALITY.matcher(next.opcode().name()).matches()
+                        || !next.sources().containsAll(List.of(read.destination(), read.source(0))))
+                .toList();
+        return fromCompare.stream()
+                .anyMatch(next ->
+                        next.mask() == Operand.EXEC || next.opcode().name().startsWith("s_and_saveexec"));
+    }
 
-void lift(Instruction instruction) {
+    void lift(Instruction instruction) {
         int destination = instruction.destination();
         switch (instruction.action()) {
             case READ_LANE -> {

@@ -167,14 +167,17 @@ final class MemoryUnit {
         if (instruction.has(Field.DS_GLOBAL)) {
             throw translation.refusal("on GDS");
         }
-        if (instruction.action() == Action.COUNT_LANES) { countLanes(instruction); return; }
-boolean atomic = instruction.action() == Action.ATOMIC;
+        if (instruction.action() == Action.COUNT_LANES) {
+            countLanes(instruction);
+            return;
+        }
+        boolean atomic = instruction.action() == Action.ATOMIC;
         if (atomic && instruction.opcode().result().registers() == 2) {
             throw translation.refusal("of 64 bits");
         }
         int words = compute().ldsBytes() / Integer.BYTES;
         Transfer transfer = atomic ? Transfer.WORD : Transfer.of(instruction.opcode());
- int unit = transfer.bytes() * (instruction.opcode().name().contains("st64") ? FAR_APART : 1);
+        int unit = transfer.bytes() * (instruction.opcode().name().contains("st64") ? FAR_APART : 1);
         int[] offsets = transfer.pieces() == 1
                 ? new int[] {instruction.get(Field.DS_OFFSET)}
                 : new int[] {unit * instruction.get(Field.DS_OFFSET_0), unit * instruction.get(Field.DS_OFFSET_1)};
@@ -203,20 +206,29 @@ boolean atomic = instruction.action() == Action.ATOMIC;
     }
 
     /** Lane 0 moves the counter for the whole wave, and every lane gets what it held. */
-private void countLanes(Instruction instruction) {
-    Wave wave = translation.wave;
-    translation.guesses.lanesInteract();
-    ordering.beforeShared();
-    Node address = graph.apply(Op.ADD, graph.field(registers.scalar(Operand.M0), 0, Short.SIZE), instruction.get(Field.DS_OFFSET));
-    Addressing.Spot spot = local(Access.Space.SHARED, address, compute().ldsBytes() / Integer.BYTES, 0).at(graph.word(0), Integer.BYTES);
-    Access access = new Access(spot.space(), Integer.BYTES, true, instruction.opcode().has("append") ? Access.ADD : Access.SUBTRACT);
-    Node guard = graph.and(spot.inside(), graph.apply(Op.EQUAL, wave.lane(0), 0));
-    Node old = graph.effect(Op.ATOMIC, Type.U32, access, guard, spot.address(), Formula.call(graph, "count64", translation.execWords()));
-    Node known = wave.read(wave.each(_ -> old), 0, _ -> graph.word(0));
-    translation.inActiveSlices(slice -> registers.setVector(instruction.destination(), slice, known));
-}
+    private void countLanes(Instruction instruction) {
+        Wave wave = translation.wave;
+        translation.guesses.lanesInteract();
+        ordering.beforeShared();
+        Node address = graph.apply(
+                Op.ADD, graph.field(registers.scalar(Operand.M0), 0, Short.SIZE), instruction.get(Field.DS_OFFSET));
+        Addressing.Spot spot = local(Access.Space.SHARED, address, compute().ldsBytes() / Integer.BYTES, 0)
+                .at(graph.word(0), Integer.BYTES);
+        Access access = new Access(
+                spot.space(), Integer.BYTES, true, instruction.opcode().has("append") ? Access.ADD : Access.SUBTRACT);
+        Node guard = graph.and(spot.inside(), graph.apply(Op.EQUAL, wave.lane(0), 0));
+        Node old = graph.effect(
+                Op.ATOMIC,
+                Type.U32,
+                access,
+                guard,
+                spot.address(),
+                Formula.call(graph, "count64", translation.execWords()));
+        Node known = wave.read(wave.each(_ -> old), 0, _ -> graph.word(0));
+        translation.inActiveSlices(slice -> registers.setVector(instruction.destination(), slice, known));
+    }
 
-private void move(Instruction instruction, Mover mover, int slice) {
+    private void move(Instruction instruction, Mover mover, int slice) {
         int data = instruction.vector(Field.MEMORY_DATA);
         switch (instruction.action()) {
             case LOAD -> mover.load(Transfer.of(instruction.opcode()), instruction.destination(), slice);

@@ -42,7 +42,7 @@ final class Mover {
             return loadBits(graph.word(distance), Integer.BYTES, graph.truth(true));
         }
         Spot spot = spot(graph.word(distance), Integer.BYTES, graph.truth(true));
-        return result(graph.loadConstant(Type.U32, spot.inside(), spot.address()));
+        return result(graph.loadConstant(Type.U32, graph.truth(true), orZeros(spot.inside(), spot.address())));
     }
 
     void load(Transfer transfer, int register, int slice) {
@@ -77,8 +77,11 @@ final class Mover {
         // Without EXEC in its guard, a load from one address is known to give all lanes one value.
         boolean harmless = spot.space() != Access.Space.DEVICE || spot.address().isUniform();
         Node guard = graph.and(graph.and(wanted, spot.inside()), harmless ? graph.truth(true) : active);
-        Node word = result(graph.read(
-                Op.LOAD, Type.U32, new Access(spot.space(), Integer.BYTES, coherent, 0), guard, spot.word(graph)));
+        Access access = new Access(spot.space(), Integer.BYTES, coherent, 0);
+        Node word = result(
+                spot.space() == Access.Space.DEVICE && !guard.is(0)
+                        ? graph.read(Op.LOAD, Type.U32, access, graph.truth(true), orZeros(guard, spot.word(graph)))
+                        : graph.read(Op.LOAD, Type.U32, access, guard, spot.word(graph)));
         return bytes == Integer.BYTES ? word : graph.apply(Op.SHIFT_RIGHT, word, spot.shift(graph));
     }
 
@@ -142,6 +145,11 @@ final class Mover {
                 .toArray(Node[]::new);
         return graph.effect(
                 Op.ATOMIC, type, new Access(spot.space(), type.bits() / Byte.SIZE, true, atomic), arguments);
+    }
+
+    /** A load that must not happen reads the zeros that start the page table, so loads need no branch and can overlap. */
+    private Node orZeros(Node guard, Node address) {
+        return graph.select(guard, address, graph.pushedAddress(Abi.PAGE_TABLE));
     }
 
     private Node result(Node loaded) {

@@ -77,12 +77,13 @@ public record Program(
     }
 
     /**
-     * An array of {@link Host#tableSlots} combined image samplers, of which each lane picks one. Tables of one shape share a binding.
+     * An array of {@link Host#tableSlots} combined image samplers, or storage images if it {@code writes}, of which each lane picks one. Tables of one shape share a binding.
      *
      * @param column where the T#s are, if the code shows that; otherwise only misses tell
      * @param samplers where the S# of each T# is; absent if the shader only fetches, and the S# counts as zeros
      */
-    public record TableUse(int binding, Dimension dimension, Optional<Column> column, Optional<Column> samplers) {
+    public record TableUse(
+            int binding, Dimension dimension, Optional<Column> column, Optional<Column> samplers, boolean writes) {
         /** As {@link ImageUse#shape}, for any T# of the table. */
         public int shape(int[] descriptor) {
             return DataFormat.imageShape(descriptor, false);

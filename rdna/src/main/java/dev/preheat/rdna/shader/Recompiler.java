@@ -48,7 +48,7 @@ public final class Recompiler {
         if (!translation.guesses.held()) {
             return null;
         }
-        
+
         Descriptors descriptors = translation.descriptors;
         List<Program.BufferUse> buffers = descriptors.buffers();
         return new Program(

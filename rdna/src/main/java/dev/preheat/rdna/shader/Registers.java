@@ -24,7 +24,7 @@ final class Registers {
     private final Graph graph;
     private final Wave wave;
     private final int vectors;
-private final int firstShared;
+    private final int firstShared;
 
     /** The masks whose words have changed since their bits were worked out. */
     private final BitSet stale = new BitSet();
@@ -32,7 +32,7 @@ private final int firstShared;
     private Node[] slots;
 
     Registers(Graph graph, Wave wave, int vectorCount, int firstShared) {
-this.firstShared = firstShared == 0 || !wave.inStep ? Integer.MAX_VALUE : Operand.VGPR + firstShared;
+        this.firstShared = firstShared == 0 || !wave.inStep ? Integer.MAX_VALUE : Operand.VGPR + firstShared;
         this.graph = graph;
         this.wave = wave;
         vectors = BITS + Operand.SCALARS * wave.slices;
@@ -199,6 +199,6 @@ this.firstShared = firstShared == 0 || !wave.inStep ? Integer.MAX_VALUE : Operan
 
     private int vectorSlot(int register, int slice) {
         int own = register < firstShared ? slice : slice % (Integer.SIZE / wave.width);
-return vectors + (register - Operand.VGPR) * wave.slices + own;
+        return vectors + (register - Operand.VGPR) * wave.slices + own;
     }
 }

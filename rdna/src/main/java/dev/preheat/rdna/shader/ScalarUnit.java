@@ -139,8 +139,11 @@ final class ScalarUnit {
             return wave.any(bits);
         }
         // A loop whose lanes may all have been discarded tests its mask by adding nothing to it.
-if (instruction.opcode().name().startsWith("s_or_") && instruction.sources().equals(List.of(instruction.destination(), Operand.ZERO))) { return wave.any(bits); }
-if (drops && keepsHelpers && !wave.inStep && !isNumber(instruction.source(1))) {
+        if (instruction.opcode().name().startsWith("s_or_")
+                && instruction.sources().equals(List.of(instruction.destination(), Operand.ZERO))) {
+            return wave.any(bits);
+        }
+        if (drops && keepsHelpers && !wave.inStep && !isNumber(instruction.source(1))) {
             // A discard: the lane must stay for as long as its neighbours take derivatives.
             return wave.anyInQuad(bits[0]);
         }

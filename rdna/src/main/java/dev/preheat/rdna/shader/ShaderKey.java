@@ -93,7 +93,8 @@ public record ShaderKey(
                     int depth,
                     int resources,
                     int scratch,
-                    boolean partial, int shared) -> new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0, shared};
+                    boolean partial,
+                    int shared) -> new int[] {wave, width, height, depth, resources, scratch, partial ? 1 : 0, shared};
             case Stage.Vertex(int wave, int user, int control, List<Integer> outputs) ->
                 IntStream.concat(
                                 IntStream.of(wave, user, control),

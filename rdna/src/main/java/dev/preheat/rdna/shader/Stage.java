@@ -19,7 +19,15 @@ public sealed interface Stage {
      * @param firstSharedVector where the VGPRs start that both halves of a wave64 share; 0 if it has none
      */
     record Compute(
-            int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups, int firstSharedVector) implements Stage {
+            int waveSize,
+            int width,
+            int height,
+            int depth,
+            int resources,
+            int scratchBytes,
+            boolean partialGroups,
+            int firstSharedVector)
+            implements Stage {
         private static final int SCRATCH_ENABLED = 1;
         private static final int SHAPING_BITS = 0x00FF_9FBF;
         private static final int LDS_UNIT = 512;
@@ -29,9 +37,16 @@ public sealed interface Stage {
             scratchBytes = (resources & SCRATCH_ENABLED) == 0 ? 0 : scratchBytes;
         }
 
-public Compute(int waveSize, int width, int height, int depth, int resources, int scratchBytes, boolean partialGroups) {
-    this(waveSize, width, height, depth, resources, scratchBytes, partialGroups, 0);
-}
+        public Compute(
+                int waveSize,
+                int width,
+                int height,
+                int depth,
+                int resources,
+                int scratchBytes,
+                boolean partialGroups) {
+            this(waveSize, width, height, depth, resources, scratchBytes, partialGroups, 0);
+        }
 
         @Override
         public int userRegisters() {

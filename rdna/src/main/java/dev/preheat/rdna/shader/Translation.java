@@ -44,8 +44,10 @@ final class Translation {
         this.guesses = guesses;
         wave = new Wave(graph, stage, host, guesses.inStep());
         int firstShared = stage instanceof Stage.Compute group ? group.firstSharedVector() : 0;
-if (firstShared > 0 && vectorCount > firstShared) { guesses.lanesInteract(); }
-registers = new Registers(graph, wave, Math.max(vectorCount, LAUNCHED_VECTORS), firstShared);
+        if (firstShared > 0 && vectorCount > firstShared) {
+            guesses.lanesInteract();
+        }
+        registers = new Registers(graph, wave, Math.max(vectorCount, LAUNCHED_VECTORS), firstShared);
     }
 
     void begin(Instruction instruction) {
@@ -139,9 +141,14 @@ registers = new Registers(graph, wave, Math.max(vectorCount, LAUNCHED_VECTORS), 
     }
 
     /** EXEC as 64 bits. */
-Node execWords() { return graph.apply(Op.PACK, registers.scalar(Operand.EXEC), wave.maskWords() == 2 ? registers.scalar(Operand.EXEC + 1) : graph.word(0)); }
+    Node execWords() {
+        return graph.apply(
+                Op.PACK,
+                registers.scalar(Operand.EXEC),
+                wave.maskWords() == 2 ? registers.scalar(Operand.EXEC + 1) : graph.word(0));
+    }
 
-/** Whether a mask is zero, by its words. */
+    /** Whether a mask is zero, by its words. */
     Node isEmpty(int register) {
         return graph.apply(
                 Op.EQUAL, graph.or(registers.scalar(register), registers.scalar(register + wave.maskWords() - 1)), 0);

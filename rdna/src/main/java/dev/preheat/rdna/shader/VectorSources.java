@@ -74,8 +74,10 @@ final class VectorSources {
             kind = Kind.F16;
         }
         Node word = fetched != null ? fetched : translation.word(code, slice, instruction.literal(), kind);
-        if (kind.isFloat() && Interpolation.isWeight(word)) { throw translation.refusal("of a barycentric weight, which the host does not give"); }
-if (kind == Kind.F16_PAIR) {
+        if (kind.isFloat() && Interpolation.isWeight(word)) {
+            throw translation.refusal("of a barycentric weight, which the host does not give");
+        }
+        if (kind == Kind.F16_PAIR) {
             return pair(word, modifiers, packed ? modifiers.selectHigh() : ALL_SOURCES, index);
         }
         boolean upper = has(high ? modifiers.selectHigh() : modifiers.select(), index);

@@ -1,6 +1,7 @@
 package dev.preheat.rdna.shader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,7 +16,8 @@ final class ArithmeticRun {
     static long[][] run(List<String> pieces, long[][] operands, boolean scalar) {
         Kernel kernel = new Kernel();
         for (int i = 0; i < operands.length * 6; i++) {
-            kernel.memory[i / 6 * CASE_BYTES / Integer.BYTES + i % 6] = (int) (operands[i / 6][i % 6 / 2] >> (32 * (i % 2)));
+            kernel.memory[i / 6 * CASE_BYTES / Integer.BYTES + i % 6] =
+                    (int) (operands[i / 6][i % 6 / 2] >> (32 * (i % 2)));
         }
         StringBuilder source = new StringBuilder(scalar ? """
                 s_lshl_b32 s7, s6, 5
@@ -31,16 +33,20 @@ final class ArithmeticRun {
                 v_lshlrev_b32 v1, 3, v0
                 """);
         for (int i = 0; i < pieces.size(); i++) {
-            source.append(scalar ? "s_mov_b64 s[16:17], s[14:15]\n" : "v_mov_b32 v8, v6\n").append(pieces.get(i)).append('\n');
+            source.append(scalar ? "s_mov_b64 s[16:17], s[14:15]\n" : "v_mov_b32 v8, v6\n")
+                    .append(pieces.get(i))
+                    .append('\n');
             source.append(scalar ? "v_lshlrev_b64 v[8:9], 0, s[16:17]\n" : "");
-            source.append("s_mov_b32 s8, %d\nbuffer_store_dwordx2 v[8:9], v1, s[0:3], s8 offen\n".formatted(RESULTS + i * Operands.CASES * Long.BYTES));
+            source.append("s_mov_b32 s8, %d\nbuffer_store_dwordx2 v[8:9], v1, s[0:3], s8 offen\n"
+                    .formatted(RESULTS + i * Operands.CASES * Long.BYTES));
         }
         kernel.run(32, scalar ? 1 : Operands.CASES, scalar ? Operands.CASES : 1, source.toString());
         assertThat(kernel.faults).isEmpty();
         long[][] results = new long[pieces.size()][Operands.CASES];
         for (int i = 0; i < results.length; i++) {
             int[] words = kernel.words(RESULTS / Integer.BYTES + 2 * i * Operands.CASES, 2 * Operands.CASES);
-            Arrays.setAll(results[i], lane -> Integer.toUnsignedLong(words[2 * lane]) | (long) words[2 * lane + 1] << 32);
+            Arrays.setAll(
+                    results[i], lane -> Integer.toUnsignedLong(words[2 * lane]) | (long) words[2 * lane + 1] << 32);
         }
         return results;
     }

@@ -1,29 +1,30 @@
 package dev.preheat.rdna.shader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.preheat.rdna.shader.isa.Action;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
 import dev.preheat.rdna.shader.isa.Decoder;
 import dev.preheat.rdna.shader.isa.Instruction;
-import java.util.stream.IntStream;
 import dev.preheat.rdna.shader.isa.Kind;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
-import java.util.Map;
 import dev.preheat.rdna.shader.isa.Opcode;
 import dev.preheat.rdna.shader.isa.OpcodeTable;
 import dev.preheat.rdna.shader.isa.Operand;
-import java.util.regex.Pattern;
+import dev.preheat.spirv.SpirvValidator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import dev.preheat.spirv.SpirvValidator;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongUnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Holds the decoder to LLVM's disassembler, on random fields under every opcode number of every encoding. */
 class DecoderOracleTest {
@@ -32,6 +33,7 @@ class DecoderOracleTest {
     /** The fixed bits of an encoding, where its opcode goes, and the bits that are free. */
     private record Encoding(long fixed, int opcodes, LongUnaryOperator opcode, long free) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Samples are never compared.
     private record Sample(int[] words, String text) {
         String name() {
             return text.split("\\s", -1)[0].replaceAll("_(e32|e64|sdwa|dpp)$", "");
@@ -94,8 +96,11 @@ class DecoderOracleTest {
         List<List<String>> answers = Llvm.disassemble(runs);
         for (int i = 0; i < runs.size(); i++) {
             // LLVM shows the encoding that it would write, which for these two drops the second word of SDWA.
-boolean shortened = (runs.get(i)[0] & 0xFF) == 0xF9 && answers.get(i).toString().matches(".*(pipeflush|clrexcp).*");
-if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matches(".*(?i:invalid|illegal).*")) {
+            boolean shortened =
+                    (runs.get(i)[0] & 0xFF) == 0xF9 && answers.get(i).toString().matches(".*(pipeflush|clrexcp).*");
+            if (!answers.get(i).isEmpty()
+                    && !shortened
+                    && !answers.get(i).getFirst().matches(".*(?i:invalid|illegal).*")) {
                 SAMPLES.add(new Sample(runs.get(i), answers.get(i).getFirst()));
             }
         }
@@ -108,8 +113,11 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
         for (Sample sample : SAMPLES) {
             Instruction instruction = sample.decoded();
             int length = sample.text.substring(sample.text.lastIndexOf('[')).split(",", -1).length / Integer.BYTES;
-            if (instruction == null || !instruction.opcode().name().equals(sample.name()) || instruction.length() != length) {
-                wrong.add(sample.text + " is " + (instruction == null ? null : instruction.opcode().name() + " of " + instruction.length()));
+            if (instruction == null
+                    || !instruction.opcode().name().equals(sample.name())
+                    || instruction.length() != length) {
+                wrong.add(sample.text + " is "
+                        + (instruction == null ? null : instruction.opcode().name() + " of " + instruction.length()));
             }
         }
         assertThat(wrong).isEmpty();
@@ -118,7 +126,11 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
     @Test
     void table_hasNothingThatLlvmLacks() {
         Set<String> seen = SAMPLES.stream().map(Sample::name).collect(Collectors.toSet());
-        assertThat(OpcodeTable.all().stream().filter(opcode -> opcode.action() != Action.REFUSE).map(Opcode::name).filter(name -> !seen.contains(name))).isEmpty();
+        assertThat(OpcodeTable.all().stream()
+                        .filter(opcode -> opcode.action() != Action.REFUSE)
+                        .map(Opcode::name)
+                        .filter(name -> !seen.contains(name)))
+                .isEmpty();
     }
 
     @Test
@@ -129,13 +141,23 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
             if (instruction.action() == Action.REFUSE || instruction.action() == Action.NOTHING) {
                 continue;
             }
-            List<String> theirs = REGISTER.matcher(sample.text).results()
-                    .map(found -> found.group(1) + (found.group(2) != null ? found.group(2) + ":" + found.group(2) : found.group(3) + ":" + found.group(4))).toList();
+            List<String> theirs = REGISTER.matcher(sample.text)
+                    .results()
+                    .map(found -> found.group(1)
+                            + (found.group(2) != null
+                                    ? found.group(2) + ":" + found.group(2)
+                                    : found.group(3) + ":" + found.group(4)))
+                    .toList();
             List<String> ours = registers(instruction);
             boolean arithmetic = !instruction.opcode().sources().isEmpty() && instruction.action() != Action.ATOMIC;
             // The register that a buffer's compare-and-swap returns to is the first of its data.
-            boolean agree = arithmetic ? theirs.equals(ours) : ours.isEmpty() || theirs.getFirst().equals(ours.getFirst())
-                    || (instruction.action() == Action.ATOMIC && theirs.getFirst().startsWith(ours.getFirst().replaceAll(":.*", ":")));
+            boolean agree = arithmetic
+                    ? theirs.equals(ours)
+                    : ours.isEmpty()
+                            || theirs.getFirst().equals(ours.getFirst())
+                            || (instruction.action() == Action.ATOMIC
+                                    && theirs.getFirst()
+                                            .startsWith(ours.getFirst().replaceAll(":.*", ":")));
             if (!agree) {
                 wrong.add(sample.text + " has " + ours);
             }
@@ -148,8 +170,12 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
     void everyInstruction_givesValidSpirvOrIsRefusedByName() {
         Map<String, Sample> chosen = new TreeMap<>();
         SAMPLES.forEach(sample -> chosen.put(sample.text.split("\\s", -1)[0], sample));
-        int[] before = Llvm.assemble(64, IntStream.range(0, 66).mapToObj(n -> "v_add_nc_u32 v%d, s%d, v0".formatted(66 - n, n % 16)).collect(Collectors.joining("\n"))
-                + "\ns_load_dwordx16 s[16:31], s[4:5]\ns_load_dwordx16 s[32:47], s[4:5], 64\ns_load_dwordx16 s[48:63], s[4:5], 128");
+        int[] before = Llvm.assemble(
+                64,
+                IntStream.range(0, 66)
+                                .mapToObj(n -> "v_add_nc_u32 v%d, s%d, v0".formatted(66 - n, n % 16))
+                                .collect(Collectors.joining("\n"))
+                        + "\ns_load_dwordx16 s[16:31], s[4:5]\ns_load_dwordx16 s[32:47], s[4:5], 64\ns_load_dwordx16 s[48:63], s[4:5], 128");
         int[] after = Llvm.assemble(64, "s_cselect_b32 s70, s70, vcc_lo\nv_mov_b32 v200, s70\nds_write_b32 v0, v200");
         Set<String> refused = new TreeSet<>();
         for (Sample sample : chosen.values()) {
@@ -159,11 +185,20 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
             }
             int result = instruction.written() > 0 ? instruction.destination() : instruction.mask();
             IntStream use = IntStream.of(0x7E000200 | 201 << 17 | result, 0xD8340004, 201 << 8);
-            int[] words = Stream.of(Arrays.stream(before, 0, before.length - 1), Arrays.stream(sample.words, 0, instruction.length()), use, Arrays.stream(after)).flatMapToInt(part -> part).toArray();
+            int[] words = Stream.of(
+                            Arrays.stream(before, 0, before.length - 1),
+                            Arrays.stream(sample.words, 0, instruction.length()),
+                            use,
+                            Arrays.stream(after))
+                    .flatMapToInt(part -> part)
+                    .toArray();
             try {
                 Stage stage = new Stage.Compute(64, 128, 1, 1, 1 | 16 << 1 | 4 << 15, 64, false);
-                Program program = Recompiler.translate(new ShaderKey(Kernel.code(words), stage, List.of(), false, false), new Host(32, true));
-                assertThat(SpirvValidator.fault(program.spirv())).as(sample.text).isEmpty();
+                Program program = Recompiler.translate(
+                        new ShaderKey(Kernel.code(words), stage, List.of(), false, false), new Host(32, true));
+                assertThat(SpirvValidator.fault(program.spirv()))
+                        .as(sample.text)
+                        .isEmpty();
             } catch (ShaderException e) {
                 assertThat(e).hasMessageContaining(sample.name());
                 refused.add(sample.name());
@@ -176,7 +211,13 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
         List<String> names = new ArrayList<>();
         add(names, instruction.destination(), instruction.written());
         add(names, instruction.mask(), 2);
-        for (int i = 0; i < Math.min(instruction.sources().size(), instruction.opcode().sources().size()) && instruction.action() != Action.ATOMIC; i++) {
+        for (int i = 0;
+                i
+                                < Math.min(
+                                        instruction.sources().size(),
+                                        instruction.opcode().sources().size())
+                        && instruction.action() != Action.ATOMIC;
+                i++) {
             Kind kind = instruction.opcode().sources().get(i);
             add(names, instruction.source(i), kind == Kind.MASK ? 2 : kind.registers());
         }
@@ -185,7 +226,8 @@ if (!answers.get(i).isEmpty() && !shortened && !answers.get(i).getFirst().matche
 
     private static void add(List<String> names, int code, int count) {
         if (code < Operand.VCC || code >= Operand.VGPR) {
-            names.add((code < Operand.VGPR ? "s" : "v") + code % Operand.VGPR + ":" + (code % Operand.VGPR + count - 1));
+            names.add(
+                    (code < Operand.VGPR ? "s" : "v") + code % Operand.VGPR + ":" + (code % Operand.VGPR + count - 1));
         }
     }
 }

@@ -1,20 +1,21 @@
 package dev.preheat.rdna.shader;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
+
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.GuestMemory;
 import dev.preheat.engine.HostBuffer;
 import dev.preheat.engine.HostDevice;
-import java.io.IOException;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import dev.preheat.engine.Pass;
 import dev.preheat.engine.Pipeline;
 import dev.preheat.engine.Recipe;
 import dev.preheat.spirv.SpirvValidator;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Runs a compute shader, written in assembly, on the device. It starts with a raw V# over all of {@link #BASE}'s mapping in
@@ -40,7 +41,7 @@ final class Kernel {
 
     int firstSharedVector;
 
-Program program;
+    Program program;
     List<FaultRing.Fault> faults = List.of();
 
     static ShaderCode code(int[] words) {
@@ -48,7 +49,8 @@ Program program;
     }
 
     static Program translate(Stage stage, String source) {
-        Program program = Recompiler.translate(new ShaderKey(code(Llvm.assemble(stage.waveSize(), source)), stage, List.of(), false, false), HOST);
+        Program program = Recompiler.translate(
+                new ShaderKey(code(Llvm.assemble(stage.waveSize(), source)), stage, List.of(), false, false), HOST);
         assertThat(SpirvValidator.fault(program.spirv())).isEmpty();
         return program;
     }
@@ -60,9 +62,16 @@ Program program;
     /** In the source, EXEC and VCC stand for the wave's own registers, and _W for its width. */
     Kernel run(int waveSize, int threads, int groups, String source) {
         String suffix = waveSize == 32 ? "_lo" : "";
-        String plain = source.replace("EXEC", "exec" + suffix).replace("VCC", "vcc" + suffix).replace("_W", "_b" + waveSize)
+        String plain = source.replace("EXEC", "exec" + suffix)
+                .replace("VCC", "vcc" + suffix)
+                .replace("_W", "_b" + waveSize)
                 .replaceAll("MASK(\\d+)", waveSize == 32 ? "s$1" : "s[$1:$1+1]");
-        ShaderKey key = new ShaderKey(code(Llvm.assemble(waveSize, plain)), group(waveSize, threads, firstSharedVector), List.of(), false, scattered);
+        ShaderKey key = new ShaderKey(
+                code(Llvm.assemble(waveSize, plain)),
+                group(waveSize, threads, firstSharedVector),
+                List.of(),
+                false,
+                scattered);
         program = Recompiler.translate(key, HOST);
         assertThat(SpirvValidator.fault(program.spirv())).isEmpty();
         try (HostBuffer data = DEVICE.buffer(BYTES, HostBuffer.Place.DOWNLOAD);
@@ -71,12 +80,24 @@ Program program;
             PageTable pages = new PageTable(ring.address());
             for (int half = 0; half < 2; half++) {
                 pages.map(BASE + half * BYTES / 2, BYTES / 2, data.address() + onDevice(half));
-                MemorySegment.copy(memory, half * memory.length / 2, data.mapped(), ValueLayout.JAVA_INT, onDevice(half), memory.length / 2);
+                MemorySegment.copy(
+                        memory,
+                        half * memory.length / 2,
+                        data.mapped(),
+                        ValueLayout.JAVA_INT,
+                        onDevice(half),
+                        memory.length / 2);
             }
             assertThat(pages.scattered()).isEqualTo(scattered);
             dispatch(pages.bytes(), groups);
             for (int half = 0; half < 2; half++) {
-                MemorySegment.copy(data.mapped(), ValueLayout.JAVA_INT, onDevice(half), memory, half * memory.length / 2, memory.length / 2);
+                MemorySegment.copy(
+                        data.mapped(),
+                        ValueLayout.JAVA_INT,
+                        onDevice(half),
+                        memory,
+                        half * memory.length / 2,
+                        memory.length / 2);
             }
             faults = FaultRing.drain(ring.mapped());
         }
@@ -113,7 +134,10 @@ Program program;
 
     private static HostDevice open() {
         try {
-            return HostDevice.open(Boolean.getBoolean("preheat.unvalidated") ? HostDevice.Options.DEFAULT : HostDevice.Options.DEFAULT.validated());
+            return HostDevice.open(
+                    Boolean.getBoolean("preheat.unvalidated")
+                            ? HostDevice.Options.DEFAULT
+                            : HostDevice.Options.DEFAULT.validated());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,10 +1,11 @@
 package dev.preheat.rdna.shader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryTest {
@@ -61,7 +62,8 @@ class MemoryTest {
     @ParameterizedTest
     @CsvSource({
         "56, ff3300ff, 0, 1 0 0.2 1", "57, 7f00817f, 0, 1 -1 0 1", "1, 33, 0, 0.2 0 0 1", "17, fe05, 0, 5 -2 0 1",
-        "29, c0003800, 0, 0.5 -2 0 1", "50, 7ff003ff, 0, 1 0 1 0.33333334", "36, 702003c0, 0, 1 2 0.5 1", "64, 3f000000, c0800000, 0.5 -4 0 1",
+        "29, c0003800, 0, 0.5 -2 0 1", "50, 7ff003ff, 0, 1 0 1 0.33333334", "36, 702003c0, 0, 1 2 0.5 1",
+                "64, 3f000000, c0800000, 0.5 -4 0 1",
         "65, ffff0000, 33330000, 0 1 0 0.2"
     })
     void formats(int format, String low, String high, String channels) {
@@ -119,19 +121,22 @@ class MemoryTest {
                 s_barrier
                 ds_read_b64 v[4:5], v1
                 buffer_store_dwordx2 v[4:5], off, s[0:3], 0 offset:32""");
-        assertThat(kernel.words(0, 10)).containsExactly(4950, -90, 100 % 7, 8, -100, 99, Float.floatToRawIntBits(99), 602, 608, 6);
+        assertThat(kernel.words(0, 10))
+                .containsExactly(4950, -90, 100 % 7, 8, -100, 99, Float.floatToRawIntBits(99), 602, 608, 6);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "global_store_dword v[2:3], v0, off",
-        "global_load_dword v1, v[2:3], off \n buffer_store_dword v1, off, s[0:3], 0",
-        "s_load_dword s8, s[4:5], s7 \n v_mov_b32 v1, s8 \n buffer_store_dword v1, off, s[0:3], 0",
-        "s_mov_b32 s2, -1 \n v_mov_b32 v1, s7 \n buffer_atomic_add v1, v1, s[0:3], 0 offen"
-    })
+    @ValueSource(
+            strings = {
+                "global_store_dword v[2:3], v0, off",
+                "global_load_dword v1, v[2:3], off \n buffer_store_dword v1, off, s[0:3], 0",
+                "s_load_dword s8, s[4:5], s7 \n v_mov_b32 v1, s8 \n buffer_store_dword v1, off, s[0:3], 0",
+                "s_mov_b32 s2, -1 \n v_mov_b32 v1, s7 \n buffer_atomic_add v1, v1, s[0:3], 0 offen"
+            })
     void unmappedAddress_isReportedAndTouchesNothing(String access) {
         kernel.run(32, 1, 1, "s_add_u32 s7, s2, 8 \n v_add_nc_u32 v2, s4, s7 \n v_mov_b32 v3, s5 \n" + access);
-        assertThat(kernel.faults).containsExactly(new FaultRing.Fault(FaultRing.Kind.UNMAPPED, Kernel.BASE + Kernel.BYTES + 8));
+        assertThat(kernel.faults)
+                .containsExactly(new FaultRing.Fault(FaultRing.Kind.UNMAPPED, Kernel.BASE + Kernel.BYTES + 8));
         assertThat(Arrays.stream(kernel.memory).allMatch(word -> word == 0)).isTrue();
     }
 
@@ -173,6 +178,7 @@ class MemoryTest {
 
     /** Builds a V# in s[8:11] that starts where the mapping does. */
     private static String buffer(int stride, int records, int lastWord) {
-        return "s_mov_b32 s8, s0 \n s_or_b32 s9, s1, %d \n s_mov_b32 s10, %d \n s_mov_b32 s11, %d \n".formatted(stride << 16, records, lastWord);
+        return "s_mov_b32 s8, s0 \n s_or_b32 s9, s1, %d \n s_mov_b32 s10, %d \n s_mov_b32 s11, %d \n"
+                .formatted(stride << 16, records, lastWord);
     }
 }

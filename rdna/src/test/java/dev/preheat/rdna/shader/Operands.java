@@ -12,8 +12,39 @@ enum Operands {
 
     static final int CASES = 256;
 
-    private static final long[] EDGES = {0, 1, -1, 2, 31, 32, 63, 0x7FFF, 0x8000, 0xFFFF, 0x7FFF_FFFF, 0x8000_0000L, 0xFFFF_FFFFL, Long.MIN_VALUE, Long.MAX_VALUE};
-    private static final double[] REAL_EDGES = {0, 1, -1, 0.5, -2.5, 3.5, 255.5, 70000, 3e9, -3e9, 5e9, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN};
+    private static final long[] EDGES = {
+        0,
+        1,
+        -1,
+        2,
+        31,
+        32,
+        63,
+        0x7FFF,
+        0x8000,
+        0xFFFF,
+        0x7FFF_FFFF,
+        0x8000_0000L,
+        0xFFFF_FFFFL,
+        Long.MIN_VALUE,
+        Long.MAX_VALUE
+    };
+    private static final double[] REAL_EDGES = {
+        0,
+        1,
+        -1,
+        0.5,
+        -2.5,
+        3.5,
+        255.5,
+        70000,
+        3e9,
+        -3e9,
+        5e9,
+        Double.POSITIVE_INFINITY,
+        Double.NEGATIVE_INFINITY,
+        Double.NaN
+    };
 
     /** Three operands of 64 bits for each case. Narrower instructions use the low bits. */
     long[][] make() {
@@ -21,7 +52,10 @@ enum Operands {
         long[][] cases = new long[CASES][3];
         for (long[] operands : cases) {
             Arrays.setAll(operands, _ -> switch (this) {
-                case INTEGERS -> random.nextInt(3) == 0 ? EDGES[random.nextInt(EDGES.length)] : random.nextLong() >> random.nextInt(4) * 14;
+                case INTEGERS ->
+                    random.nextInt(3) == 0
+                            ? EDGES[random.nextInt(EDGES.length)]
+                            : random.nextLong() >> (random.nextInt(4) * 14);
                 case FLOATS -> Float.floatToRawIntBits((float) real(random));
                 case HALVES -> half(real(random)) | half(real(random)) << 16;
                 case DOUBLES -> Double.doubleToRawLongBits(real(random));

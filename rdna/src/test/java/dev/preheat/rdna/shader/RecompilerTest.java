@@ -1,19 +1,20 @@
 package dev.preheat.rdna.shader;
 
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.preheat.spirv.SpirvValidator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import dev.preheat.spirv.SpirvValidator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a translation tells its caller, and what it refuses. Nothing here runs on the device. */
 class RecompilerTest {
@@ -28,10 +29,12 @@ class RecompilerTest {
     void key_isTheSameAtAnyAddressAndForAnyRegisterThatIsNoShape() {
         int[] words = Llvm.assemble(64, "v_mov_b32 v1, s0");
         ShaderCode elsewhere = ShaderCode.read(address -> words[(int) address / 4 - 64], 256);
-        Stage.Compute trapping = new Stage.Compute(64, 64, 1, 1, GROUP.resources() | 1 << 6, GROUP.scratchBytes(), false);
+        Stage.Compute trapping =
+                new Stage.Compute(64, 64, 1, 1, GROUP.resources() | 1 << 6, GROUP.scratchBytes(), false);
 
         assertThat(key(elsewhere, trapping)).isEqualTo(key(Kernel.code(words), GROUP));
-        assertThat(key(elsewhere, trapping).encode()).isEqualTo(key(Kernel.code(words), GROUP).encode());
+        assertThat(key(elsewhere, trapping).encode())
+                .isEqualTo(key(Kernel.code(words), GROUP).encode());
     }
 
     @Test
@@ -46,12 +49,20 @@ class RecompilerTest {
 
     @Test
     void key_ofVersionOne_stillDecodes() {
-        String golden = "01000000 01000000 02000000 04000000 20000000 03000000 00000000 20030000 01000000 02000000 00000000 00000000 01000000 000081bf";
+        String golden =
+                "01000000 01000000 02000000 04000000 20000000 03000000 00000000 20030000 01000000 02000000 00000000 00000000 01000000 000081bf";
         byte[] bytes = HexFormat.of().parseHex(golden.replace(" ", ""));
-        ShaderKey key = new ShaderKey(Kernel.code(new int[] {0xBF810000}), new Stage.Vertex(32, 3, 0, List.of(0x320)), List.of(2, 0), false, true);
+        ShaderKey key = new ShaderKey(
+                Kernel.code(new int[] {0xBF810000}),
+                new Stage.Vertex(32, 3, 0, List.of(0x320)),
+                List.of(2, 0),
+                false,
+                true);
 
         assertThat(ShaderKey.decode(bytes)).contains(key);
-        assertThat(IntStream.range(0, bytes.length)).allMatch(length -> ShaderKey.decode(Arrays.copyOf(bytes, length)).isEmpty());
+        assertThat(IntStream.range(0, bytes.length))
+                .allMatch(
+                        length -> ShaderKey.decode(Arrays.copyOf(bytes, length)).isEmpty());
     }
 
     /** Keys come from other people's manifests, so any words at all must end in a module or a named refusal. */
@@ -61,10 +72,18 @@ class RecompilerTest {
         int translated = 0;
         for (int i = 0; i < 20_000; i++) {
             int[] words = {random.nextInt(), random.nextInt(), 0xBF810000, 0xBF810000, 0xBF810000, 0xBF810000};
-            Stage stage = List.of(GROUP, Kernel.group(32, 48, 0), PIXEL, new Stage.Vertex(64, 4, random.nextInt(), List.of(0, 1))).get(i % 4);
+            Stage stage = List.of(
+                            GROUP,
+                            Kernel.group(32, 48, 0),
+                            PIXEL,
+                            new Stage.Vertex(64, 4, random.nextInt(), List.of(0, 1)))
+                    .get(i % 4);
             try {
                 ShaderCode code = ShaderCode.read(address -> words[(int) Math.min(address / 4, words.length - 1)], 0);
-                assertThat(SpirvValidator.fault(Recompiler.translate(key(code, stage), new Host(16, false)).spirv())).as("%08x %08x", words[0], words[1]).isEmpty();
+                assertThat(SpirvValidator.fault(Recompiler.translate(key(code, stage), new Host(16, false))
+                                .spirv()))
+                        .as("%08x %08x", words[0], words[1])
+                        .isEmpty();
                 translated++;
             } catch (ShaderException refused) {
                 assertThat(refused.getMessage()).contains(" at 0x");
@@ -74,15 +93,19 @@ class RecompilerTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        ".long 0xffffffff | unknown instruction 0xffffffff",
-        "s_sendmsg 3 | unsupported instruction s_sendmsg",
-        "s_branch -3 | s_branch leaves the shader",
-        "ds_add_u32 v0, v0 gds | unsupported instruction ds_add_u32 on GDS",
-        "exp mrt0 v0, v0, v0, v0 | unsupported instruction exp to target 0"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                ".long 0xffffffff | unknown instruction 0xffffffff",
+                "s_sendmsg 3 | unsupported instruction s_sendmsg",
+                "s_branch -3 | s_branch leaves the shader",
+                "ds_add_u32 v0, v0 gds | unsupported instruction ds_add_u32 on GDS",
+                "exp mrt0 v0, v0, v0, v0 | unsupported instruction exp to target 0"
+            })
     void badCode_isNamedWithItsAddress(String instruction, String message) {
-        assertThatThrownBy(() -> Kernel.translate(GROUP, "s_nop 0 \n" + instruction)).isInstanceOf(ShaderException.class).hasMessage(message + " at 0x800100040004");
+        assertThatThrownBy(() -> Kernel.translate(GROUP, "s_nop 0 \n" + instruction))
+                .isInstanceOf(ShaderException.class)
+                .hasMessage(message + " at 0x800100040004");
     }
 
     @Test
@@ -94,14 +117,18 @@ class RecompilerTest {
                 s_add_u32 s0, s0, 8
                 buffer_store_dword v1, off, s[0:3], 0""");
 
-        assertThat(program.buffers()).extracting(use -> read(use.descriptor(), 4), Program.BufferUse::reads, Program.BufferUse::writes)
-                .containsExactly(tuple(List.of(0x3120, 0x3124, 0x3128, 0x312C), true, false), tuple(List.of(0x1008, 2, 0, 0), false, true));
+        assertThat(program.buffers())
+                .extracting(use -> read(use.descriptor(), 4), Program.BufferUse::reads, Program.BufferUse::writes)
+                .containsExactly(
+                        tuple(List.of(0x3120, 0x3124, 0x3128, 0x312C), true, false),
+                        tuple(List.of(0x1008, 2, 0, 0), false, true));
         assertThat(program.readsAnywhere() || program.writesAnywhere()).isFalse();
     }
 
     @Test
     void bufferThatTheGroupPicks_mayBeAnywhere() {
-        Program program = Kernel.translate(GROUP, "s_load_dwordx4 s[8:11], s[4:5], s6 \n buffer_store_dword v0, off, s[8:11], 0");
+        Program program =
+                Kernel.translate(GROUP, "s_load_dwordx4 s[8:11], s[4:5], s6 \n buffer_store_dword v0, off, s[8:11], 0");
 
         assertThat(program.buffers()).isEmpty();
         assertThat(List.of(program.readsAnywhere(), program.writesAnywhere())).containsExactly(false, true);
@@ -118,10 +145,13 @@ class RecompilerTest {
                 image_sample_lz v3, v[1:2], s[16:23], s[24:27] dmask:2 dim:SQ_RSRC_IMG_2D
                 image_store v[2:3], v[0:1], s[8:15] dmask:3 dim:SQ_RSRC_IMG_2D unorm""");
 
-        assertThat(program.images()).extracting(use -> read(use.image(), 8).getFirst(), Program.ImageUse::reads, Program.ImageUse::writes).containsExactly(tuple(0x3040, true, true));
+        assertThat(program.images())
+                .extracting(use -> read(use.image(), 8).getFirst(), Program.ImageUse::reads, Program.ImageUse::writes)
+                .containsExactly(tuple(0x3040, true, true));
         Program.TableUse table = program.tables().getFirst();
         assertThat(table.binding()).isEqualTo(1);
-        assertThat(List.of(table.column().orElseThrow(), table.samplers().orElseThrow())).extracting(column -> read(column.first(), 2), Program.Column::stride)
+        assertThat(List.of(table.column().orElseThrow(), table.samplers().orElseThrow()))
+                .extracting(column -> read(column.first(), 2), Program.Column::stride)
                 .containsExactly(tuple(List.of(0x3020, 0x8001), 0x60), tuple(List.of(0x3010, 0x8001), 0));
     }
 
@@ -140,23 +170,37 @@ class RecompilerTest {
     @Test
     void deadCodeAndNeedlessFixUps_leaveNoTrace() {
         String store = "\n buffer_store_dword v1, off, s[0:3], 0";
-        int plain = Kernel.translate(GROUP, "v_cvt_f32_u32 v1, v0 \n v_cvt_i32_f32 v1, v1" + store).spirv().length;
+        int plain = Kernel.translate(GROUP, "v_cvt_f32_u32 v1, v0 \n v_cvt_i32_f32 v1, v1" + store)
+                .spirv()
+                .length;
 
-        assertThat(Kernel.translate(GROUP, "s_load_dword s8, s[4:5] \n v_sqrt_f32 v1, s8 \n v_cvt_f32_u32 v1, v0 \n v_cvt_i32_f32 v1, v1" + store).spirv()).hasSize(plain);
-        assertThat(Kernel.translate(GROUP, "v_floor_f32 v1, v0 \n v_cvt_i32_f32 v1, v1" + store).spirv().length).isGreaterThan(plain + 100);
+        assertThat(Kernel.translate(
+                                GROUP,
+                                "s_load_dword s8, s[4:5] \n v_sqrt_f32 v1, s8 \n v_cvt_f32_u32 v1, v0 \n v_cvt_i32_f32 v1, v1"
+                                        + store)
+                        .spirv())
+                .hasSize(plain);
+        assertThat(Kernel.translate(GROUP, "v_floor_f32 v1, v0 \n v_cvt_i32_f32 v1, v1" + store)
+                        .spirv()
+                        .length)
+                .isGreaterThan(plain + 100);
     }
 
     @Test
     void imageTable_holdsEachPairOnce() {
         Random random = new Random(2);
-        List<int[]> pairs = Stream.generate(() -> random.ints(ImageTable.KEY_WORDS, 0, 4).toArray()).limit(256).toList();
+        List<int[]> pairs = Stream.generate(
+                        () -> random.ints(ImageTable.KEY_WORDS, 0, 4).toArray())
+                .limit(256)
+                .toList();
         int[] table = ImageTable.build(pairs);
 
         List<Integer> slots = new ArrayList<>();
         for (int at = ImageTable.HEADER_WORDS; at < table.length; at += ImageTable.ENTRY_WORDS) {
             int slot = table[at + ImageTable.KEY_WORDS] - 1;
             if (slot >= 0) {
-                assertThat(Arrays.copyOfRange(table, at, at + ImageTable.KEY_WORDS)).isEqualTo(pairs.get(slot));
+                assertThat(Arrays.copyOfRange(table, at, at + ImageTable.KEY_WORDS))
+                        .isEqualTo(pairs.get(slot));
                 slots.add(slot);
             }
         }

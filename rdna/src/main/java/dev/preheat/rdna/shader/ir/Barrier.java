@@ -4,7 +4,7 @@ package dev.preheat.rdna.shader.ir;
 public enum Barrier {
     /** The whole group arrives, with its stores to shared memory. */
     GROUP,
-    /** The subgroup arrives, with all its stores. */
+    /** The accesses of a subgroup that is on one path. */
     SUBGROUP,
     /** This invocation's accesses to buffers and images. */
     MEMORY

@@ -3,7 +3,9 @@ package dev.preheat.rdna.shader.ir;
 import static java.util.Objects.requireNonNull;
 
 import dev.preheat.spirv.SpirvBuilder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes a finished graph's live nodes as SPIR-V. */
@@ -11,11 +13,14 @@ public final class Emitter {
     /** The ring that {@link Op#REPORT} writes to: a count, and after one record's length, the records. */
     public record Ring(int records, int recordBytes, int kindOffset) {}
 
+    private static final int REPORTS_IN_A_BRANCH = 8;
+
     private final Declarations declarations = new Declarations();
     private final SpirvBuilder module = declarations.module;
     private final int library = module.importSet("GLSL.std.450");
     private final MemoryEmitter memory;
     private final ImageEmitter images;
+    private final List<Node> reports = new ArrayList<>();
     private int label;
 
     private Emitter(Entry entry, Ring ring) {
@@ -38,6 +43,7 @@ public final class Emitter {
             begin(block.label);
             block.phis.forEach(phi -> phi(block, phi));
             block.nodes.forEach(this::node);
+            flushReports();
             block.lastLabel = label;
             exit(block, block == graph.blocks.getFirst());
         }
@@ -100,6 +106,16 @@ public final class Emitter {
         if (!node.live) {
             return;
         }
+        if (node.op == Op.REPORT) {
+            reports.add(node);
+            if (reports.size() == REPORTS_IN_A_BRANCH) {
+                flushReports();
+            }
+            return;
+        }
+        if (node.op == Op.BARRIER || node.op == Op.DEMOTE) {
+            flushReports();
+        }
         int result = !node.op.isGuarded() ? pure(node) : node.arguments[0].is(1) ? effect(node) : guarded(node);
         if (node.id == 0) {
             node.id = result;
@@ -109,17 +125,47 @@ public final class Emitter {
         }
     }
 
-    private int guarded(Node node) {
-        int before = label;
+    /** Reports are put off and share one branch, which is never taken, so that none stands between two loads. */
+    private void flushReports() {
+        if (reports.size() > 1) {
+            int any = declarations.id(reports.getFirst().arguments[0]);
+            for (Node report : reports.subList(1, reports.size())) {
+                any = module.value(
+                        Op.OR.opcode(Type.BOOL),
+                        declarations.type(Type.BOOL),
+                        any,
+                        declarations.id(report.arguments[0]));
+            }
+            int after = openGuard(any);
+            reports.forEach(this::guarded);
+            closeGuard(after);
+        } else {
+            reports.forEach(this::guarded);
+        }
+        reports.clear();
+    }
+
+    /** Returns the label where the paths meet again. */
+    private int openGuard(int condition) {
         int inside = module.newId();
         int after = module.newId();
         module.statement(Spv.SELECTION_MERGE, after, 0);
-        module.statement(Spv.BRANCH_CONDITIONAL, declarations.id(node.arguments[0]), inside, after);
+        module.statement(Spv.BRANCH_CONDITIONAL, condition, inside, after);
         begin(inside);
-        int result = effect(node);
-        int last = label;
+        return after;
+    }
+
+    private void closeGuard(int after) {
         module.statement(Spv.BRANCH, after);
         begin(after);
+    }
+
+    private int guarded(Node node) {
+        int before = label;
+        int after = openGuard(declarations.id(node.arguments[0]));
+        int result = effect(node);
+        int last = label;
+        closeGuard(after);
         if (node.type == Type.VOID) {
             return 0;
         }

@@ -31,9 +31,11 @@ public record ImageAccess(Picture picture, int opcode, int fixed, int mask, int 
     public static final int SAMPLE_NUMBER = 0x40;
     public static final int LEAST_LEVEL = 0x80;
 
-    int operandsBeforeOffset() { return Integer.bitCount(mask & (BIAS | LEVEL)) + 2 * Integer.bitCount(mask & GRADIENTS); }
+    int operandsBeforeOffset() {
+        return Integer.bitCount(mask & (BIAS | LEVEL)) + 2 * Integer.bitCount(mask & GRADIENTS);
+    }
 
-boolean isAtomic() {
+    boolean isAtomic() {
         return opcode >= Access.EXCHANGE;
     }
 

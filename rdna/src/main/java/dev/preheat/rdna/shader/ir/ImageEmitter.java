@@ -32,10 +32,10 @@ final class ImageEmitter {
         int[] operands =
                 Stream.of(node.arguments).skip(2).mapToInt(declarations::id).toArray();
         requireCapabilities(access);
-if ((access.mask() & ImageAccess.CONSTANT_OFFSET) != 0) {
-    int offset = access.fixed() + access.operandsBeforeOffset();
-    operands[offset] = signedConstant(node.arguments[2 + offset]);
-}
+        if ((access.mask() & ImageAccess.CONSTANT_OFFSET) != 0) {
+            int offset = access.fixed() + access.operandsBeforeOffset();
+            operands[offset] = signedConstant(node.arguments[2 + offset]);
+        }
         if (shape.slots() == 0) {
             return access.isAtomic() ? atomic(access, variable, operands) : operate(access, variable, operands);
         }
@@ -46,12 +46,17 @@ if ((access.mask() & ImageAccess.CONSTANT_OFFSET) != 0) {
     }
 
     private int signedConstant(Node node) {
-    int type = declarations.element(Type.U32, true);
-    if (node.isConstant()) { return module.constant(Spv.CONSTANT, type, (int) node.constant); }
-    return module.constant(Spv.CONSTANT_COMPOSITE, declarations.vector(type, node.arguments.length), Stream.of(node.arguments).mapToInt(this::signedConstant).toArray());
-}
+        int type = declarations.element(Type.U32, true);
+        if (node.isConstant()) {
+            return module.constant(Spv.CONSTANT, type, (int) node.constant);
+        }
+        return module.constant(
+                Spv.CONSTANT_COMPOSITE,
+                declarations.vector(type, node.arguments.length),
+                Stream.of(node.arguments).mapToInt(this::signedConstant).toArray());
+    }
 
-private int branchOver(ImageAccess access, int variable, int slot, int[] operands) {
+    private int branchOver(ImageAccess access, int variable, int slot, int[] operands) {
         Picture.Shape shape = access.picture().shape;
         int merge = module.newId();
         int[] labels =
@@ -70,7 +75,9 @@ private int branchOver(ImageAccess access, int variable, int slot, int[] operand
             module.statement(Spv.BRANCH, merge);
         }
         beginBlock.accept(merge);
-        return module.value(Spv.PHI, resultType(access), results.build().toArray());
+        return access.components() == 0
+                ? 0
+                : module.value(Spv.PHI, resultType(access), results.build().toArray());
     }
 
     private int slot(Picture.Shape shape, int variable, int index) {
@@ -140,9 +147,13 @@ private int branchOver(ImageAccess access, int variable, int slot, int[] operand
         requireIf(shape.dimension() == 0, shape.storage() ? Spv.CAN_IMAGE_1D : Spv.CAN_SAMPLED_1D);
         requireIf(shape.storage() && shape.multisampled(), Spv.CAN_STORAGE_MULTISAMPLE);
         requireIf(shape.storage() && shape.multisampled() && shape.layered(), Spv.CAN_MULTISAMPLED_ARRAY);
-        requireIf(shape.indexed(), Spv.CAN_INDEX_SAMPLED_IMAGES);
+        requireIf(shape.indexed(), shape.storage() ? Spv.CAN_INDEX_STORAGE_IMAGES : Spv.CAN_INDEX_SAMPLED_IMAGES);
         requireIf(shape.indexed(), Spv.CAN_NON_UNIFORM);
-        requireIf(shape.indexed(), Spv.CAN_INDEX_SAMPLED_IMAGES_NON_UNIFORMLY);
+        requireIf(
+                shape.indexed(),
+                shape.storage()
+                        ? Spv.CAN_INDEX_STORAGE_IMAGES_NON_UNIFORMLY
+                        : Spv.CAN_INDEX_SAMPLED_IMAGES_NON_UNIFORMLY);
     }
 
     private void requireIf(boolean needed, int capability) {

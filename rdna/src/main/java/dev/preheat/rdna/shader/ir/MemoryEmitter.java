@@ -115,23 +115,30 @@ final class MemoryEmitter {
 
     private int barrier(Barrier barrier) {
         int device = Spv.BUFFER_MEMORY | Spv.IMAGE_MEMORY;
-        if (barrier == Barrier.MEMORY) {
-            module.statement(
-                    Spv.MEMORY_BARRIER,
-                    declarations.word(Spv.DEVICE_SCOPE),
-                    declarations.word(Spv.ACQUIRE_RELEASE | device));
-            return 0;
+        switch (barrier) {
+            case GROUP -> {
+                int scope = declarations.word(Spv.WORKGROUP_SCOPE);
+                module.statement(
+                        Spv.CONTROL_BARRIER,
+                        scope,
+                        scope,
+                        declarations.word(Spv.ACQUIRE_RELEASE | Spv.WORKGROUP_MEMORY));
+            }
+            // Lavapipe takes a subgroup's control barrier for the whole group's, which waves on different paths would
+            // miscount.
+            case SUBGROUP -> {
+                module.capability(Spv.CAN_GROUP);
+                module.statement(
+                        Spv.MEMORY_BARRIER,
+                        declarations.word(Spv.SUBGROUP_SCOPE),
+                        declarations.word(Spv.ACQUIRE_RELEASE | Spv.WORKGROUP_MEMORY | device));
+            }
+            case MEMORY ->
+                module.statement(
+                        Spv.MEMORY_BARRIER,
+                        declarations.word(Spv.DEVICE_SCOPE),
+                        declarations.word(Spv.ACQUIRE_RELEASE | device));
         }
-        boolean group = barrier == Barrier.GROUP;
-        if (!group) {
-            module.capability(Spv.CAN_GROUP);
-        }
-        int scope = declarations.word(group ? Spv.WORKGROUP_SCOPE : Spv.SUBGROUP_SCOPE);
-        module.statement(
-                Spv.CONTROL_BARRIER,
-                scope,
-                scope,
-                declarations.word(Spv.ACQUIRE_RELEASE | Spv.WORKGROUP_MEMORY | (group ? 0 : device)));
         return 0;
     }
 

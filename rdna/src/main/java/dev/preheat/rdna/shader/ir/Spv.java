@@ -63,6 +63,7 @@ final class Spv {
     static final int CAN_GATHER_EXTENDED = 25;
     static final int CAN_STORAGE_MULTISAMPLE = 27;
     static final int CAN_INDEX_SAMPLED_IMAGES = 29;
+    static final int CAN_INDEX_STORAGE_IMAGES = 31;
     static final int CAN_CLIP_DISTANCE = 32;
     static final int CAN_CULL_DISTANCE = 33;
     static final int CAN_SAMPLE_RATE = 35;
@@ -83,6 +84,7 @@ final class Spv {
     static final int CAN_STORE_8_BITS = 4448;
     static final int CAN_NON_UNIFORM = 5301;
     static final int CAN_INDEX_SAMPLED_IMAGES_NON_UNIFORMLY = 5307;
+    static final int CAN_INDEX_STORAGE_IMAGES_NON_UNIFORMLY = 5309;
     static final int CAN_DEVICE_ADDRESSES = 5347;
     static final int CAN_DEMOTE = 5379;
 

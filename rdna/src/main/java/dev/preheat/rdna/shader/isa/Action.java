@@ -29,8 +29,8 @@ public enum Action {
     LOAD,
     STORE,
     ATOMIC,
-/** Moves a counter in LDS by the number of lanes in EXEC. */
-COUNT_LANES,
+    /** Moves a counter in LDS by the number of lanes in EXEC. */
+    COUNT_LANES,
     SAMPLE,
     IMAGE_SIZE,
     JUMP,

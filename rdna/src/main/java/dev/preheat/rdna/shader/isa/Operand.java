@@ -12,7 +12,7 @@ public final class Operand {
     public static final int EXEC = 126;
     public static final int SCALARS = 128;
     public static final int ZERO = 128;
-public static final int VCC_IS_ZERO = 251;
+    public static final int VCC_IS_ZERO = 251;
     public static final int EXEC_IS_ZERO = 252;
     public static final int SCC = 253;
     public static final int LITERAL = 255;
@@ -24,7 +24,6 @@ public static final int VCC_IS_ZERO = 251;
     static final int SDWA = 249;
     static final int DPP = 250;
 
-    
     private static final int SIXTY_FOUR = 192;
     private static final int MINUS_SIXTEEN = 208;
     private static final int FIRST_FLOAT = 240;

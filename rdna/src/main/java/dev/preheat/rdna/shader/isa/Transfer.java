@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 public record Transfer(int bytes, boolean signed, int channels, int pieces, boolean halves, boolean high) {
     public static final Transfer WORD = new Transfer(Integer.BYTES, false, 0, 1, false, false);
 
-private static final Pattern SIZE =
+    private static final Pattern SIZE =
             Pattern.compile("_(?:dword(?:x(\\d+))?|([su]?)(byte|short)|([biu])(\\d+)|(x|xy|xyz|xyzw))(?:_|$)");
     private static final Map<String, Transfer> BY_NAME = new ConcurrentHashMap<>();
 
