@@ -7,23 +7,41 @@
 #include "newer.h"
 #include "table.h"
 
+// clang-format off
 // The functions that the layer takes over. It leaves every other, and so every command of a frame, to the driver.
-#define HOOKED_FUNCTIONS(X)                                                                                            \
-    X(DestroyDevice)                                                                                                   \
-    X(CreateSampler)                                                                                                   \
-    X(DestroySampler)                                                                                                  \
-    X(CreateSamplerYcbcrConversion) X(DestroySamplerYcbcrConversion) X(CreateDescriptorSetLayout)                      \
-        X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateRenderPass)             \
-            X(CreateRenderPass2) X(DestroyRenderPass) X(CreateShaderModule) X(DestroyShaderModule)                     \
-                X(GetShaderModuleIdentifierEXT) X(GetShaderModuleCreateInfoIdentifierEXT) X(CreateGraphicsPipelines)   \
-                    X(CreateComputePipelines) X(CreateRayTracingPipelinesKHR) X(CreateRayTracingPipelinesNV)           \
-                        X(DestroyPipeline) X(CreateShadersEXT)
+#define HOOKED_FUNCTIONS(X) \
+    X(DestroyDevice) \
+    X(CreateSampler) \
+    X(DestroySampler) \
+    X(CreateSamplerYcbcrConversion) \
+    X(DestroySamplerYcbcrConversion) \
+    X(CreateDescriptorSetLayout) \
+    X(DestroyDescriptorSetLayout) \
+    X(CreatePipelineLayout) \
+    X(DestroyPipelineLayout) \
+    X(CreateRenderPass) \
+    X(CreateRenderPass2) \
+    X(DestroyRenderPass) \
+    X(CreateShaderModule) \
+    X(DestroyShaderModule) \
+    X(GetShaderModuleIdentifierEXT) \
+    X(GetShaderModuleCreateInfoIdentifierEXT) \
+    X(CreateGraphicsPipelines) \
+    X(CreateComputePipelines) \
+    X(CreateRayTracingPipelinesKHR) \
+    X(CreateRayTracingPipelinesNV) \
+    X(DestroyPipeline) \
+    X(CreateShadersEXT)
 
-#define CALLED_FUNCTIONS(X)                                                                                            \
-    X(GetDeviceProcAddr)                                                                                               \
-    X(CreatePipelineCache)                                                                                             \
-    X(DestroyPipelineCache)                                                                                            \
-    X(CreatePipelineBinariesKHR) X(DestroyPipelineBinaryKHR) X(GetPipelineKeyKHR) X(DestroyShaderEXT)
+#define CALLED_FUNCTIONS(X) \
+    X(GetDeviceProcAddr) \
+    X(CreatePipelineCache) \
+    X(DestroyPipelineCache) \
+    X(CreatePipelineBinariesKHR) \
+    X(DestroyPipelineBinaryKHR) \
+    X(GetPipelineKeyKHR) \
+    X(DestroyShaderEXT)
+// clang-format on
 
 #define DECLARE_HOOK(name) __typeof__(*(PFN_vk##name)0) hook_##name;
 HOOKED_FUNCTIONS(DECLARE_HOOK)
