@@ -129,5 +129,6 @@ final class ShaderRig implements AutoCloseable {
         vkDestroyQueryPool(device.vk(), queries, null);
         ring.close();
         memory.close();
+        device.close();
     }
 }

@@ -101,6 +101,18 @@ public final class PagedMemory {
         words[(address >>> 2) + 1] = (int) value;
     }
 
+    /** The words must lie in one page. */
+    void readWords(int address, int[] target, int first, int count) {
+        trapRead(address >>> PAGE_SHIFT);
+        System.arraycopy(words, address >>> 2, target, first, count);
+    }
+
+    /** The words must lie in one page. */
+    void writeWords(int address, int[] source, int first, int count) {
+        trapWrite(address >>> PAGE_SHIFT);
+        System.arraycopy(source, first, words, address >>> 2, count);
+    }
+
     /** Fills the rest of {@code target} with the bytes from {@code address} on, unseen by the watcher. */
     public void copyOut(int address, ByteBuffer target) {
         int at = address;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the RSP's hot code and keeps it compiled. Microcode swaps overlays many times a frame, so an address has
- * several blocks, and each is compared with the RSP's memory when it is entered.
+ * several blocks, and each is compared with the RSP's memory when it is first entered after a write to the code.
  */
 final class RspBlocks {
     /** {@code other} is the block for another overlay at the same address. */
@@ -16,6 +16,7 @@ final class RspBlocks {
         final int[] words;
         final RspBlock block;
         private final @Nullable Compiled other;
+        private long matchedVersion = -1;
 
         private Compiled(int[] words, RspBlock block, @Nullable Compiled other) {
             this.words = words;
@@ -34,22 +35,32 @@ final class RspBlocks {
     /** All machines share their code, so the JVM optimises it once however many threads mine. */
     private static final Map<Source, RspBlock> SHARED = new ConcurrentHashMap<>();
 
-    private final int[] memory;
+    private final RspMemory memory;
     private final @Nullable Compiled[] slots = new Compiled[SLOTS];
     private final int[] misses = new int[SLOTS];
 
     RspBlocks(RspMemory memory) {
-        this.memory = memory.words;
+        this.memory = memory;
     }
 
     /** The block that starts at an address, or null if that is not hot yet. */
     @Nullable
     Compiled at(int address) {
         int slot = address / Integer.BYTES;
+        for (Compiled known = slots[slot]; known != null; known = known.other) {
+            if (known.matchedVersion == memory.codeVersion) {
+                return known;
+            }
+        }
+        return compare(slot);
+    }
+
+    private @Nullable Compiled compare(int slot) {
         int first = SLOTS + slot;
         int overlays = 0;
         for (Compiled known = slots[slot]; known != null; known = known.other) {
-            if (Arrays.equals(memory, first, first + known.words.length, known.words, 0, known.words.length)) {
+            if (Arrays.equals(memory.words, first, first + known.words.length, known.words, 0, known.words.length)) {
+                known.matchedVersion = memory.codeVersion;
                 return known;
             }
             overlays++;
@@ -63,7 +74,7 @@ final class RspBlocks {
 
     private void compile(int slot, @Nullable Compiled other) {
         int address = slot * Integer.BYTES;
-        int[] words = RspCompiler.extent(Arrays.copyOfRange(memory, SLOTS + slot, memory.length));
+        int[] words = RspCompiler.extent(Arrays.copyOfRange(memory.words, SLOTS + slot, 2 * SLOTS));
         if (words.length > 0) {
             if (SHARED.size() > MOST_SHARED) {
                 SHARED.clear();

@@ -1,5 +1,6 @@
 package dev.preheat.n64;
 
+import java.util.Arrays;
 /** The RSP as the bus sees it: its memories, its DMA, which takes no time, its status and its program counter. */
 final class RspInterface implements Device {
     private static final int REGISTERS = Bus.RSP_MEMORY + 0x4_0000;
@@ -76,6 +77,7 @@ final class RspInterface implements Device {
     public void write(int address, int value) {
         if (address < REGISTERS) {
             memory[Device.register(address, memory.length)] = value;
+            bus.rspMemory.codeVersion++;
         } else if (address < PROGRAM_COUNTER) {
             writeRegister(Device.register(address, 8), value);
         } else if (Device.register(address, 8) == 0) {
@@ -134,25 +136,42 @@ final class RspInterface implements Device {
         int gap = (shape >>> 20) & OFFSET_MASK;
         int bank = memoryAddress & RspMemory.BANK_BYTES;
         for (int row = 0; row < rows; row++) {
-            for (int offset = 0; offset < rowBytes; offset += Integer.BYTES) {
-                int index = (bank | ((memoryAddress + offset) % RspMemory.BANK_BYTES)) >>> 2;
-                if (toRdram) {
-                    bus.dmaWriteWord(rdramAddress + offset, memory[index]);
-                } else {
-                    memory[index] = bus.dmaReadWord(rdramAddress + offset);
-                }
-            }
+            moveRow(bank, rowBytes, toRdram);
             int local = Bus.RSP_MEMORY + memoryAddress;
             hooks.copied(toRdram ? local : rdramAddress, toRdram ? rdramAddress : local, rowBytes);
             memoryAddress = bank | ((memoryAddress + rowBytes) & OFFSET_MASK);
             rdramAddress = (rdramAddress + rowBytes + (row + 1 < rows ? gap : 0)) & RDRAM_ADDRESS_MASK;
         }
         length = (gap << 20) | OFFSET_MASK;
+        if (bank != 0 && !toRdram) {
+            bus.rspMemory.codeVersion++;
+        }
+    }
+
+    /** A piece ends where the bank wraps around, or with a page of RDRAM. There are only zeros beyond RDRAM's end. */
+    private void moveRow(int bank, int bytes, boolean toRdram) {
+        for (int done = 0; done < bytes; ) {
+            int local = (memoryAddress + done) % RspMemory.BANK_BYTES;
+            int remote = rdramAddress + done;
+            int room = Math.min(RspMemory.BANK_BYTES - local, PagedMemory.PAGE_BYTES - remote % PagedMemory.PAGE_BYTES);
+            int piece = Math.min(bytes - done, room);
+            int first = (bank | local) / Integer.BYTES;
+            int count = piece / Integer.BYTES;
+            if (remote < Bus.RDRAM_BYTES && toRdram) {
+                bus.rdram.writeWords(remote, memory, first, count);
+            } else if (remote < Bus.RDRAM_BYTES) {
+                bus.rdram.readWords(remote, memory, first, count);
+            } else if (!toRdram) {
+                Arrays.fill(memory, first, first + count, 0);
+            }
+            done += piece;
+        }
     }
 
     @Override
     public void carry(Registers registers) {
         registers.carry(memory);
+        bus.rspMemory.codeVersion++;
         pc = registers.carry(pc);
         nextPc = registers.carry(nextPc);
         status = registers.carry(status);

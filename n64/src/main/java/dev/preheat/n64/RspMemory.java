@@ -9,6 +9,9 @@ final class RspMemory {
 
     final int[] words = new int[BYTES / Integer.BYTES];
 
+    /** Whoever writes to the code bank adds one. */
+    long codeVersion;
+
     int instruction(int address) {
         return words[(BANK_BYTES + (address & OFFSET_MASK)) >>> 2];
     }

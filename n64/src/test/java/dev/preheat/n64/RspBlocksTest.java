@@ -1,5 +1,6 @@
 package dev.preheat.n64;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -61,6 +62,45 @@ class RspBlocksTest {
         return program.poke(code + 4 * (LENGTH + 6), Mips.JR)
                 .poke(Bus.RSP_MEMORY + 0x4_0010, 1)
                 .boot(SaveData.BLANK);
+    }
+
+    /** The RSP stores a number for ever. The CPU changes the number while that is hot, by a store and then by DMA. */
+    @Test
+    void hotCodeThatIsOverwritten_runsAsItNowIs() {
+        int code = Bus.RSP_MEMORY + RspMemory.BANK_BYTES;
+        int registers = Bus.RSP_MEMORY + 0x4_0000;
+        List<Integer> loop = new Program()
+                .immediate(Mips.ORI, 1, 0, 1)
+                .immediate(Mips.SW, 1, 0, 0)
+                .branch(Mips.BEQ, 0, 0, 0)
+                .words();
+        Program program = new Program();
+        for (int i = 0; i < loop.size(); i++) {
+            program.poke(code + 4 * i, loop.get(i));
+        }
+        program.poke(registers + 0x10, 1);
+        noteResult(program, 0).poke(code, loop.getFirst() + 1);
+        noteResult(program, 1)
+                .poke(0x2000, loop.getFirst() + 2)
+                .poke(0x2004, loop.get(1))
+                .poke(registers, RspMemory.BANK_BYTES)
+                .poke(registers + 4, 0x2000)
+                .poke(registers + 8, 7);
+        Machine machine = noteResult(program, 2).boot(SaveData.BLANK);
+
+        machine.runFrame(Input.NONE);
+
+        assertThat(List.of(0, 1, 2))
+                .map(index -> machine.rdram().readWord(Program.RESULTS + 4 * index))
+                .containsExactly(1, 2, 3);
+    }
+
+    private static Program noteResult(Program program, int index) {
+        int top = program.constant(2, 4 * RspBlocks.HOT).here();
+        return program.immediate(Mips.ADDIU, 2, 2, -1)
+                .branch(Mips.BNE, 2, 0, top)
+                .access(Mips.LW, 3, Bus.RSP_MEMORY)
+                .access(Mips.SW, 3, Program.RESULTS + 4 * index);
     }
 
     @Property(tries = 25, seed = "3")
