@@ -26,6 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /** The HTTP server: what every request passes through, and how a failure becomes an answer. */
 final class Server implements AutoCloseable {
+    /** Java's client reuses a connection for 30 s. Were the hub to close it at that moment, an upload would be lost. */
+    private static final long IDLE_MILLIS = 45_000;
+
     static final String CHANNEL = "/v1/titles/{title}/{target}";
 
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
@@ -51,6 +54,7 @@ final class Server implements AutoCloseable {
                 connector.setHost(address.getHostString());
                 connector.setPort(address.getPort());
                 connector.setAcceptQueueSize(4096);
+                connector.setIdleTimeout(IDLE_MILLIS);
                 return connector;
             });
             config.routes.before(context -> admit(context, backend, gate));
