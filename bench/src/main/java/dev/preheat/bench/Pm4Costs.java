@@ -25,6 +25,7 @@ public final class Pm4Costs {
     private static final int COPIES = 34;
 
     private static final int LARGE_FRAMES = 15;
+    private static final int LARGE_ROUNDS = 3;
 
     private Pm4Costs() {}
 
@@ -43,7 +44,7 @@ public final class Pm4Costs {
                     AddressKeys.hitRate(Trace.read(traces.resolve("churn-dispatch"))));
             Trace large = enlarge(traces.resolve("many-draws"), sandpit.folder);
             for (String threads : Arrays.copyOfRange(arguments, 1, arguments.length)) {
-                measure("large frame", large, device, new Recorder.Options(Integer.parseInt(threads), false), 1);
+                measure("large frame", large, device, new Recorder.Options(Integer.parseInt(threads), false), LARGE_ROUNDS);
             }
         }
     }
