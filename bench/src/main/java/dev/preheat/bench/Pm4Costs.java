@@ -44,7 +44,12 @@ public final class Pm4Costs {
                     AddressKeys.hitRate(Trace.read(traces.resolve("churn-dispatch"))));
             Trace large = enlarge(traces.resolve("many-draws"), sandpit.folder);
             for (String threads : Arrays.copyOfRange(arguments, 1, arguments.length)) {
-                measure("large frame", large, device, new Recorder.Options(Integer.parseInt(threads), false), LARGE_ROUNDS);
+                measure(
+                        "large frame",
+                        large,
+                        device,
+                        new Recorder.Options(Integer.parseInt(threads), false),
+                        LARGE_ROUNDS);
             }
         }
     }

@@ -141,6 +141,12 @@ public final class CompiledObjects implements AutoCloseable {
 
     /** Returns when the objects are on disk and a running game can have them. */
     public void append(List<Addition> additions) throws IOException {
+        appendUnseen(additions);
+        refresh();
+    }
+
+    /** The same, from any thread. This instance finds the objects after its next {@link #refresh}. */
+    public void appendUnseen(List<Addition> additions) throws IOException {
         // A file lock belongs to the whole process, so its threads queue first.
         synchronized (CompiledObjects.class) {
             try (FileLock _ = index.lock()) {
@@ -159,7 +165,6 @@ public final class CompiledObjects implements AutoCloseable {
                 throw new IOException(folder + ": " + e.getMessage(), e);
             }
         }
-        refresh();
     }
 
     /** Reads every object back. */

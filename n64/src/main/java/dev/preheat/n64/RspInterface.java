@@ -1,6 +1,7 @@
 package dev.preheat.n64;
 
 import java.util.Arrays;
+
 /** The RSP as the bus sees it: its memories, its DMA, which takes no time, its status and its program counter. */
 final class RspInterface implements Device {
     private static final int REGISTERS = Bus.RSP_MEMORY + 0x4_0000;
