@@ -10,9 +10,8 @@ import dev.preheat.warm.Warm;
 import dev.preheat.warm.WarmOptions;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -31,27 +30,29 @@ final class FollowCommand implements Callable<Integer> {
         Title title = titles.get();
         URI url = options.requiredHub();
         Home home = options.home();
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
         try (Store store = Store.open(home);
                 HubClient hub = HubClient.open(url, home, store)) {
             Warm warm = new Warm(home, store, title, WarmOptions.of(Settings.of(home)), System.getenv());
             Follower follower = new Follower(hub, title, warm, new WarmDisplay(false));
             Thread following = Thread.currentThread();
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Runnable stop = () -> {
                 warm.stop();
                 following.interrupt();
-                ended.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
-            }));
-            try {
-                follower.run();
-            } catch (InterruptedException _) {
-                options.print(
-                        new Result(follower.arrived(), follower.compiled()),
-                        follower.arrived() + " pipelines arrived, and " + follower.compiled() + " were compiled.");
+            };
+            try (Interruption _ = new Interruption(Duration.ofSeconds(5), stop)) {
+                follow(follower);
             }
             return 0;
-        } finally {
-            ended.complete(true);
+        }
+    }
+
+    private void follow(Follower follower) throws IOException {
+        try {
+            follower.run();
+        } catch (InterruptedException _) {
+            options.print(
+                    new Result(follower.arrived(), follower.compiled()),
+                    follower.arrived() + " pipelines arrived, and " + follower.compiled() + " were compiled.");
         }
     }
 }

@@ -22,8 +22,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,13 +99,8 @@ final class MineCommand implements Callable<Integer> {
         Optional<URI> hub = publish ? Optional.of(options.requiredHub()) : Optional.empty();
         N64Rom rom = N64Rom.read(romFile);
         Miner miner = new Miner(rom, options.home(), chosen);
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
         // Ctrl-C lets the miner keep and report what it has before the process ends.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            miner.stop();
-            ended.completeOnTimeout(false, 20, TimeUnit.SECONDS).join();
-        }));
-        try {
+        try (Interruption _ = new Interruption(Duration.ofSeconds(20), miner::stop)) {
             Report report = miner.run(this::show);
             long published = 0;
             try {
@@ -116,8 +109,6 @@ final class MineCommand implements Callable<Integer> {
                 options.print(resultOf(report, published), describe(report, published)); // Also if the hub fails.
             }
             return 0;
-        } finally {
-            ended.complete(true);
         }
     }
 

@@ -9,11 +9,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +34,6 @@ final class PlayCommand implements Callable<Integer> {
             List<State> states,
             long late,
             @Nullable String device) {}
-
-    private static final int SECONDS_TO_END = 30;
 
     @Mixin
     private CommonOptions options;
@@ -82,17 +79,10 @@ final class PlayCommand implements Callable<Integer> {
         N64Rom rom = N64Rom.read(romFile);
         Play play = new Play(rom, playOptions(rom), Console::warn);
         play.machine().onDebugText(System.err::print);
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
         // Ctrl-C ends the play as closing its window does, with the save and the new states kept.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            play.stop();
-            ended.completeOnTimeout(false, SECONDS_TO_END, TimeUnit.SECONDS).join();
-        }));
-        try {
+        try (Interruption _ = new Interruption(Duration.ofSeconds(30), play::stop)) {
             print(play.run(options.home(), hub));
             return 0;
-        } finally {
-            ended.complete(true);
         }
     }
 

@@ -9,7 +9,9 @@ import dev.preheat.rdna.trace.Replay;
 import dev.preheat.rdna.trace.Trace;
 import dev.preheat.store.Channel;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -43,14 +45,16 @@ final class TraceCommand implements Callable<Integer> {
     private boolean profile;
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         if (threads < 1 || threads > MOST_THREADS || repeat < 1) {
             throw options.usageError("--threads is from 1 to " + MOST_THREADS + ", and --repeat is at least 1.");
         }
         Trace trace = Trace.read(folder);
         Channel manifest = new Channel(trace.title(), CommandProcessor.MANIFEST);
         Engine.Options copies = eager ? Engine.Options.DEFAULT.eager() : Engine.Options.DEFAULT;
-        try (ShaderLibrary library = ShaderLibrary.open(options.home(), manifest, options.hub(), Console::warn);
+        // NVIDIA's driver crashes in a process that ends with a device open.
+        try (Interruption _ = new Interruption(Duration.ofSeconds(10), Thread.currentThread()::interrupt);
+                ShaderLibrary library = ShaderLibrary.open(options.home(), manifest, options.hub(), Console::warn);
                 HostDevice device = HostDevice.open(HostDevice.Options.DEFAULT);
                 Replay replay = new Replay(trace, device, copies, new Recorder.Options(threads, !noReuse))) {
             replay.processor().warm(library, (_, _) -> {});
@@ -61,6 +65,8 @@ final class TraceCommand implements Callable<Integer> {
                 System.err.println(replay.diagnostics().report());
             }
             return report(replay.result());
+        } catch (InterruptedException _) {
+            throw new InterruptedIOException("the replay was stopped");
         }
     }
 

@@ -18,12 +18,11 @@ import dev.preheat.warm.WarmOptions;
 import dev.preheat.warm.WarmResult;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -113,16 +112,10 @@ final class WarmCommand implements Callable<Integer> {
     /** Ctrl-C lets the warm commit what it has before the process ends. */
     private static WarmResult runUntilInterrupted(Warm warm, Exchange exchange, WarmDisplay display)
             throws IOException {
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            warm.stop();
-            ended.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
-        }));
-        try {
+        try (Interruption _ = new Interruption(Duration.ofSeconds(5), warm::stop)) {
             return warm.run(exchange, display);
         } finally {
             display.stopShowing();
-            ended.complete(true);
         }
     }
 

@@ -114,6 +114,9 @@ public final class Replay implements AutoCloseable {
     }
 
     private void take(int number, Step step) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
         if (!(step instanceof Step.Submit next && next.frame() == frame)) {
             endFrame();
         }
