@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ final class AdminCommand implements Callable<Integer> {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
     }
+
+    /** These may make a hub, so that it is never open to all. For the rest, a new hub would only hide a wrong path. */
+    private static final Set<Action> BEFORE_SERVING = Set.of(Action.ALLOW, Action.READ_ONLY, Action.CLOSE);
 
     @Mixin
     private CommonOptions options;
@@ -86,7 +90,12 @@ final class AdminCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Operator operator = Operator.open(options.home(), storage.get(options))) {
+        Storage hub = storage.get(options);
+        if (hub.isUnused() && !BEFORE_SERVING.contains(action)) {
+            throw new IOException(
+                    options.home().folder() + ": no hub is kept here; give the --home or --db of 'serve'");
+        }
+        try (Operator operator = Operator.open(options.home(), hub)) {
             switch (action) {
                 case SHOW -> {}
                 case BAN -> operator.ban(key());

@@ -46,6 +46,15 @@ class SharingIT {
     }
 
     @Test
+    void backupOfAHomeWithNoHub_isRefused() throws Exception {
+        Outcome outcome = player().attempt("admin", "copy", "--to-home", folder.resolve("backup"));
+
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.stderr()).contains("no hub is kept here");
+        assertThat(folder.resolve("backup")).doesNotExist();
+    }
+
+    @Test
     void secondPlayer_neverCompilesInTheGame() throws Exception {
         player().play("compute:1", "pass");
 

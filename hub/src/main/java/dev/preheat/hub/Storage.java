@@ -43,9 +43,18 @@ public final class Storage {
         return new Storage(folder, database, store);
     }
 
+    /** Whether it is SQLite in a home where no hub has been. Opening it would make a new one. */
+    public boolean isUnused() {
+        return database == null && !Files.exists(databaseFile());
+    }
+
+    private Path databaseFile() {
+        return folder.resolve("hub.db");
+    }
+
     Database openDatabase() throws IOException {
         Files.createDirectories(folder);
-        Path file = folder.resolve("hub.db");
+        Path file = databaseFile();
         if (database == null) {
             try {
                 // It holds the hub's private key. SQLite gives its other files the same mode.
