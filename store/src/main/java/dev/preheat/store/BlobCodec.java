@@ -31,6 +31,11 @@ public final class BlobCodec {
 
     private BlobCodec() {}
 
+    /** Starts to link zstd on another thread. That takes as long as it takes a driver to load. */
+    public static void preload() {
+        Thread.ofPlatform().daemon().start(() -> IDLE.offer(new ZstdDecompressCtx()));
+    }
+
     public static byte[] encode(byte[] bytes) {
         if (bytes.length >= SMALLEST_WORTH_COMPRESSING) {
             Optional<byte[]> module = FastSpirv.encode(bytes);

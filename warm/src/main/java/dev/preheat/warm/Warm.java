@@ -4,6 +4,7 @@ import dev.preheat.layer.CompiledFolder;
 import dev.preheat.layer.CompiledObjects;
 import dev.preheat.store.BadDataException;
 import dev.preheat.store.Blob;
+import dev.preheat.store.BlobCodec;
 import dev.preheat.store.Channel;
 import dev.preheat.store.Hash;
 import dev.preheat.store.Home;
@@ -65,6 +66,7 @@ public final class Warm {
         Stamp stamp = stamp();
         Stamp.discard(folder); // Or it could hold again once this run has made the files that it describes.
         try (Workers workers = new Workers(Workers.launchIn(home, environment))) {
+            BlobCodec.preload();
             Habits habits = Habits.of(store, title);
             Manifest manifest = new Manifest(store, exchange.order(store, records), habits);
             Hash profile = manifest.mainProfile()
