@@ -21,6 +21,10 @@ fi
 if [[ ${1-} == run || ${1-} == warm ]]; then
     java+=(-Xms48m -Xmn16m)
 fi
+# Most runs are over before compiled code would pay. Hashing a disc still needs the optimising compiler.
+if [[ ${1-} == run ]]; then
+    java+=(-XX:CompileThresholdScaling=4)
+fi
 # A warm's cores are the driver's.
 if [[ ${1-} == warm ]]; then
     java+=(-XX:TieredStopAtLevel=1)
