@@ -60,19 +60,27 @@ public final class StandIn {
         }
         for (Map.Entry<Hash, List<Hash>> group : pipelinesByProfile.entrySet()) {
             try (Gpu gpu = Gpu.open(Host.thisProcess(), Records.decode(store.get(group.getKey())), "");
-                    Device device = Device.open(gpu, false)) {
-                for (Hash pipeline : group.getValue()) {
-                    new Support(device, store).check(pipeline);
+                    Device device = Device.open(gpu, false);
+                    Compilation kept = new Compilation(device, store, _ -> new byte[0])) {
+                // A game always has some pipeline. With none, RADV would free its memory for code after each.
+                create(group.getValue().getFirst(), device, store, kept);
+                for (Hash pipeline :
+                        group.getValue().subList(1, group.getValue().size())) {
                     try (Compilation compilation = new Compilation(device, store, _ -> new byte[0])) {
-                        Struct info = Records.decodePipeline(store.get(pipeline));
-                        if (Pipelines.isShaderObjects(info)) {
-                            compilation.shaderBinaries(info);
-                        } else {
-                            compilation.addToCache(info);
-                        }
+                        create(pipeline, device, store, compilation);
                     }
                 }
             }
+        }
+    }
+
+    private static void create(Hash pipeline, Device device, Store store, Compilation compilation) throws IOException {
+        new Support(device, store).check(pipeline);
+        Struct info = Records.decodePipeline(store.get(pipeline));
+        if (Pipelines.isShaderObjects(info)) {
+            compilation.shaderBinaries(info);
+        } else {
+            compilation.addToCache(info);
         }
     }
 }
