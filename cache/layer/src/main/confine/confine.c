@@ -2,8 +2,8 @@
 //
 //   confine [-r PATH | -w PATH]... -- PROGRAM ARGUMENT...
 //
-// The program can read and execute only below the paths of -r, and write only below those of -w. It has no sockets,
-// and cannot signal or inspect another process. If the kernel cannot enforce that, the program is not started.
+// The program can read and execute only below the paths of -r, and write only below those of -w. It cannot reach a
+// socket, or signal or inspect another process. If the kernel cannot enforce that, the program is not started.
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/audit.h>
@@ -38,8 +38,9 @@ enum {
 // driver runs. NONE stands where an architecture has no such call.
 enum { NONE = 0xffff };
 static const uint16_t REFUSED[][2] = {
-    {SYS_socket, 359},
     {SYS_connect, 362},
+    {SYS_accept, NONE},
+    {SYS_accept4, 364},
     {NONE, 102 /* socketcall */},
     {SYS_kill, 37},
     {SYS_tkill, 238},
@@ -90,7 +91,7 @@ static const uint16_t REFUSED[][2] = {
 
 // From this number on both architectures agree. Those calls, io_uring among them, are said not to exist, and a C
 // library then uses the older ones.
-enum { FIRST_COMMON_CALL = 424, I386_TGKILL = 270, I386_SOCKETPAIR = 360, SOCKET_TYPE_MASK = 0xf };
+enum { FIRST_COMMON_CALL = 424, I386_TGKILL = 270, I386_SOCKET = 359, I386_SOCKETPAIR = 360, SOCKET_TYPE_MASK = 0xf };
 
 static struct sock_filter filter[512];
 static unsigned short filter_length;
@@ -144,13 +145,14 @@ static void emit_return_if(uint16_t comparison, uint32_t value, uint32_t action)
     emit(BPF_RET | BPF_K, action, 0, 0);
 }
 
-// Allows a call only if the masked low half of one argument has a value.
-static void emit_allow_only(uint32_t call, int argument, uint32_t mask, uint32_t value) {
+// Refuses a call unless the masked low half of one argument has a value.
+static void emit_require(uint32_t call, int argument, uint32_t mask, uint32_t value) {
     emit(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 5);
     emit_load(offsetof(struct seccomp_data, args) + argument * sizeof(uint64_t));
     emit(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
-    emit_return_if(BPF_JEQ, value, SECCOMP_RET_ALLOW);
+    emit(BPF_JMP | BPF_JEQ | BPF_K, value, 1, 0);
     emit(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM, 0, 0);
+    emit_load(offsetof(struct seccomp_data, nr));
 }
 
 static void emit_architecture(uint32_t architecture) {
@@ -163,8 +165,11 @@ static void emit_architecture(uint32_t architecture) {
     for (size_t i = 0; i < sizeof REFUSED / sizeof *REFUSED; i++)
         emit_return_if(BPF_JEQ, REFUSED[i][is_i386], SECCOMP_RET_ERRNO | EPERM);
     // A program signals its own threads. A pair of stream sockets leads nowhere else, where a datagram could.
-    emit_allow_only(is_i386 ? I386_TGKILL : SYS_tgkill, 0, UINT32_MAX, (uint32_t)getpid());
-    emit_allow_only(is_i386 ? I386_SOCKETPAIR : SYS_socketpair, 1, SOCKET_TYPE_MASK, SOCK_STREAM);
+    emit_require(is_i386 ? I386_TGKILL : SYS_tgkill, 0, UINT32_MAX, (uint32_t)getpid());
+    emit_require(is_i386 ? I386_SOCKETPAIR : SYS_socketpair, 1, SOCKET_TYPE_MASK, SOCK_STREAM);
+    // CUDA does not start without a socket to listen on. This kind carries nothing unless it connects or accepts.
+    emit_require(is_i386 ? I386_SOCKET : SYS_socket, 0, UINT32_MAX, AF_UNIX);
+    emit_require(is_i386 ? I386_SOCKET : SYS_socket, 1, SOCKET_TYPE_MASK, SOCK_SEQPACKET);
     emit(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0, 0);
     filter[test].jf = (uint8_t)(filter_length - test - 1);
 }

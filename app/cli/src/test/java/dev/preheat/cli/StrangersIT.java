@@ -21,6 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a stranger's entries can cost a player, and how the worker that compiles them is confined. */
 class StrangersIT {
+    /** Perl that listens on an abstract socket of sequenced packets. */
+    private static final String LISTEN =
+            "$name = pack(q(Sxa*), 1, qq(test-$$)); socket(S, 1, 5, 0) && bind(S, $name) && listen(S, 1) or die;";
+
     @TempDir
     Path folder;
 
@@ -70,17 +74,36 @@ class StrangersIT {
     @Test
     void landlock_keepsAProgramFromTheUsersFilesAndTheNetwork() throws Exception {
         Path secret = Files.writeString(folder.resolve("secret"), "mine");
-        List<String> confine = List.of(
-                Layer.confineProgram(new Home(folder)).toString(), "-r", "/usr", "-r", "/etc/ld.so.cache", "--");
+        List<String> confine =
+                List.of(Layer.confineProgram(new Home(folder)).toString(), "-r", "/usr", "-r", "/dev/null", "--");
         assumeTrue(confined(confine, "true").status() == 0, "this kernel has no Landlock");
 
         for (String script : List.of(
                 "cat '" + secret + "'",
                 "echo > '" + folder + "/new'",
-                "exec 3<>/dev/tcp/127.0.0.1/" + hub.url().getPort())) {
+                "exec 3<>/dev/tcp/127.0.0.1/" + hub.url().getPort(),
+                "perl -e '" + LISTEN + "socket(C, 1, 5, 0) && connect(C, $name) or die'")) {
             assertThat(confined(List.of(), script).status()).as(script).isZero();
             assertThat(confined(confine, script).status()).as(script).isNotZero();
         }
+    }
+
+    @Test
+    void landlock_allowsWhatCudaNeedsToStart() throws Exception {
+        List<String> confine = List.of(
+                Layer.confineProgram(new Home(folder)).toString(),
+                "-r",
+                "/usr",
+                "-r",
+                "/dev/null",
+                "-w",
+                "/proc/self/task",
+                "--");
+        assumeTrue(confined(confine, "true").status() == 0, "this kernel has no Landlock");
+
+        assertThat(confined(confine, "echo named > /proc/self/task/$$/comm").status())
+                .isZero();
+        assertThat(confined(confine, "perl -e '" + LISTEN + "'").status()).isZero();
     }
 
     private static Outcome confined(List<String> confine, String script) throws Exception {

@@ -222,6 +222,17 @@ class WarmIT {
     }
 
     @Test
+    void rayTracingFromAFossilizeArchive_isCompiled_thoughItsProfileListsNoExtension() throws Exception {
+        Computer computer = new Computer(folder, RADV);
+        computer.record("rays", "compute:1");
+        Path archive = folder.resolve("game.foz");
+        computer.json("export", "--title", "game", "--format", "foz", "-o", archive);
+        computer.json("import", "--title", "imported", archive);
+
+        assertThat(counts(computer.json("warm", "--title", "imported"))).containsExactly(2, 2, 0, 0, 0);
+    }
+
+    @Test
     void sampleArchives_warmInFullOnRadv_butForAFeatureThatZinkNeeds() throws Exception {
         Computer computer = new Computer(folder, RADV);
         computer.json("import", "--title", "game", Fixtures.shared("data/foz/sascha"));

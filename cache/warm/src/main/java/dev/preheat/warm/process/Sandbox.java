@@ -75,6 +75,8 @@ final class Sandbox {
     /** The same for the layer's {@code confine.c}. {@code scratch} is the one folder in which the command may write. */
     List<String> withLandlock(Path program, Path scratch) throws IOException {
         List<String> words = new ArrayList<>(List.of(program.toString(), "-r", "/proc", "-w", scratch.toString()));
+        // CUDA, which NVIDIA's ray tracing needs, does not start unless it can name its threads there.
+        words.addAll(List.of("-w", "/proc/self/task"));
         readable.forEach(path -> words.addAll(List.of("-r", path.toString())));
         devices("{dri,dxg,nvidia*,null,zero,random,urandom}")
                 .forEach(path -> words.addAll(List.of("-w", path.toString())));

@@ -35,6 +35,7 @@ final class JobRunner {
     private final List<Reply.Outcome> outcomes = new ArrayList<>();
     private final List<Integer> inCache = new ArrayList<>();
     private final Map<Hash, Hash> identifiers = new HashMap<>();
+    private boolean metUnsupported;
 
     JobRunner(Request.Compile job, ValidationCache validity, Wire.Writer<Reply> replies) {
         this.job = job;
@@ -55,19 +56,29 @@ final class JobRunner {
         try (Devices.Lease lease =
                 devices.lease(blobs.get(job.tasks().getFirst().profile()))) {
             LogicalDevice device = lease.device();
-            SupportCheck support = new SupportCheck(device, blobs);
-            try (Compilation compilation = new Compilation(
-                    device, blobs, library -> job.libraryCaches().getOrDefault(library, new byte[0]))) {
-                for (int task = 0; task < job.tasks().size(); task++) {
-                    replies.write(new Reply.Started(job.id(), task));
-                    attempt(task, device, support, compilation);
-                }
-                if (!inCache.isEmpty()) {
-                    outcomes.add(new Reply.Outcome(inCache, CompiledObject.ofCache(compilation.cacheData())));
-                }
+            compileAll(device);
+            Optional<LogicalDevice> wider = metUnsupported ? device.withRayTracing() : Optional.empty();
+            if (wider.isPresent()) {
+                compileAll(wider.get());
             }
         }
         return new Reply.Done(job.id(), outcomes, identifiers);
+    }
+
+    private void compileAll(LogicalDevice device) throws IOException {
+        outcomes.clear();
+        inCache.clear();
+        SupportCheck support = new SupportCheck(device, blobs);
+        try (Compilation compilation =
+                new Compilation(device, blobs, library -> job.libraryCaches().getOrDefault(library, new byte[0]))) {
+            for (int task = 0; task < job.tasks().size(); task++) {
+                replies.write(new Reply.Started(job.id(), task));
+                attempt(task, device, support, compilation);
+            }
+            if (!inCache.isEmpty()) {
+                outcomes.add(new Reply.Outcome(inCache, CompiledObject.ofCache(compilation.cacheData())));
+            }
+        }
     }
 
     private void attempt(int index, LogicalDevice device, SupportCheck support, Compilation compilation)
@@ -85,6 +96,7 @@ final class JobRunner {
             }
             compile(index, Records.decodePipeline(blobs.get(task.pipeline())), device, compilation);
         } catch (UnsupportedException e) {
+            metUnsupported = true;
             answer(index, CompiledObject.ofText(CompiledObject.Kind.SKIPPED, String.valueOf(e.getMessage())));
         } catch (BadDataException _) {
             answer(index, CompiledObject.ofText(CompiledObject.Kind.SKIPPED, "a malformed record"));
