@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.STABLE;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +27,28 @@ public class PagedRam {
         void beforeWrite(int page);
     }
 
-    private static final int PAGE_SHIFT = 12;
+    public static final int PAGE_SHIFT = 12;
+
+    /** Compiled code may store to a page that holds code, as long as the line of this size holds none. */
+    public static final int LINE_SHIFT = 6;
+
     private static final int PAGE_WORDS = PAGE_BYTES / Integer.BYTES;
     private static final int[] ZERO_PAGE = new int[PAGE_WORDS];
 
     // Why an access to a page must leave the fast path.
     private static final int SAME_AS_SHARED = 1;
     private static final int WRITES_WATCHED = 2;
-    private static final int READS_WATCHED = 4;
-    private static final int HOLDS_CODE = 8;
+    public static final int READS_WATCHED = 4;
+    public static final int HOLDS_CODE = 8;
 
     /** Read directly only to fetch instructions, which no watcher hears of. */
     public final int[] words;
 
-    private final byte[] traps;
-    private final long[] codeVersions;
+    /** A byte of traps for each page, and then one for each line that says whether it holds code. Compiled code reads it. */
+    public final byte[] traps;
+
+    private final int pageCount;
+    private IntConsumer codeListener = _ -> {};
 
     /** The pages of the last snapshot taken or restored. Neither the table nor its pages ever change. */
     private int[][] shared;
@@ -50,10 +58,10 @@ public class PagedRam {
 
     public PagedRam(int bytes) {
         words = new int[bytes / Integer.BYTES];
-        traps = new byte[bytes / PAGE_BYTES];
-        codeVersions = new long[traps.length];
-        shared = new int[traps.length][];
-        Arrays.fill(traps, (byte) SAME_AS_SHARED);
+        pageCount = bytes / PAGE_BYTES;
+        traps = new byte[pageCount + (bytes >>> LINE_SHIFT)];
+        shared = new int[pageCount][];
+        Arrays.fill(traps, 0, pageCount, (byte) SAME_AS_SHARED);
         Arrays.fill(shared, ZERO_PAGE);
     }
 
@@ -177,20 +185,28 @@ public class PagedRam {
         traps[page] = (byte) (traps[page] | READS_WATCHED);
     }
 
-    /** Makes the next change to the page of {@code address}, by any means, advance its {@link #codeVersion}. */
-    public final void markCode(int address) {
-        traps[address >>> PAGE_SHIFT] = (byte) (traps[address >>> PAGE_SHIFT] | HOLDS_CODE);
+    /** {@code listener} hears of a page before the code that is marked in it may change, by any means. */
+    public final void onCodeChange(IntConsumer listener) {
+        codeListener = listener;
     }
 
-    public final long codeVersion(int address) {
-        return codeVersions[address >>> PAGE_SHIFT];
+    /** Marks the code from one address up to another, until the listener has heard of its page. */
+    public final void markCode(int first, int last) {
+        for (int page = first >>> PAGE_SHIFT; page <= last >>> PAGE_SHIFT; page++) {
+            traps[page] = (byte) (traps[page] | HOLDS_CODE);
+        }
+        Arrays.fill(traps, lineOf(first), lineOf(last) + 1, (byte) HOLDS_CODE);
+    }
+
+    private int lineOf(int address) {
+        return pageCount + (address >>> LINE_SHIFT);
     }
 
     /** Returns the contents as pages that nobody may change. */
     public final int[][] snapshot() {
         int[][] before = shared;
         copiedPages = 0;
-        for (int page = 0; page < traps.length; page++) {
+        for (int page = 0; page < pageCount; page++) {
             if (isShared(page)) {
                 continue;
             }
@@ -210,11 +226,11 @@ public class PagedRam {
 
     /** How much memory the last {@link #snapshot} took beyond what it shares with the one before. */
     public final int snapshotBytes() {
-        return copiedPages == 0 ? 0 : copiedPages * PAGE_BYTES + traps.length * Integer.BYTES;
+        return copiedPages == 0 ? 0 : copiedPages * PAGE_BYTES + pageCount * Integer.BYTES;
     }
 
     public final void restore(int[][] pages) {
-        for (int page = 0; page < traps.length; page++) {
+        for (int page = 0; page < pageCount; page++) {
             if (!isShared(page) || shared[page] != pages[page]) {
                 trapWrite(page);
                 System.arraycopy(pages[page], 0, words, page * PAGE_WORDS, PAGE_WORDS);
@@ -236,7 +252,8 @@ public class PagedRam {
     private void noteChange(int page) {
         clear(page, SAME_AS_SHARED);
         if (clear(page, HOLDS_CODE)) {
-            codeVersions[page]++;
+            Arrays.fill(traps, lineOf(page * PAGE_BYTES), lineOf((page + 1) * PAGE_BYTES), (byte) 0);
+            codeListener.accept(page);
         }
     }
 

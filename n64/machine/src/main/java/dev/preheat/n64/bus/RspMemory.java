@@ -30,14 +30,6 @@ public final class RspMemory {
         return (address & 3) == 0 ? words[index(address)] : (readHalf(address) << 16) | readHalf(address + 2);
     }
 
-    public int readAlignedWord(int address) {
-        return words[index(address)];
-    }
-
-    public void writeAlignedWord(int address, int value) {
-        words[index(address)] = value;
-    }
-
     public void writeByte(int address, int value) {
         merge(address, value, 0xFF, PagedRam.byteShift(address));
     }

@@ -38,18 +38,19 @@ public final class Cop0 implements StateSerializer.Stateful {
     static final int ERROR_PC = 30;
 
     // Status.
-    private static final int INTERRUPTS_ENABLED = 1;
+    static final int INTERRUPTS_ENABLED = 1;
     private static final int EXCEPTION_LEVEL = 1 << 1;
     private static final int ERROR_LEVEL = 1 << 2;
+    static final int INTERRUPT_STATE = INTERRUPTS_ENABLED | EXCEPTION_LEVEL | ERROR_LEVEL;
     private static final int WIDE_ADDRESSES = 1 << 7;
     private static final int BOOT_VECTORS = 1 << 22;
     private static final int WIDE_FLOAT_REGISTERS = 1 << 26;
     private static final int COPROCESSOR_0_USABLE = 1 << 28;
-    private static final int FLOAT_MODE = (COPROCESSOR_0_USABLE << 1) | WIDE_FLOAT_REGISTERS;
-    private static final long WRITABLE_STATUS = 0xFFF7_FFFFL;
+    static final int FLOAT_MODE = (COPROCESSOR_0_USABLE << 1) | WIDE_FLOAT_REGISTERS;
+    static final long WRITABLE_STATUS = 0xFFF7_FFFFL;
 
     // Cause. Status has its interrupt mask in the same bits as the lines.
-    private static final int INTERRUPT_LINES = 0xFF00;
+    static final int INTERRUPT_LINES = 0xFF00;
     private static final int RCP_LINE = 1 << 10;
     private static final int TIMER_LINE = 1 << 15;
     private static final long IN_DELAY_SLOT = 1L << 31;
@@ -68,11 +69,11 @@ public final class Cop0 implements StateSerializer.Stateful {
     private static final long LOW_WORD = 0xFFFF_FFFFL;
 
     private final EventScheduler clock;
-    private final long[] registers = new long[32];
+    final long[] registers = new long[32];
     private final Tlb tlb = new Tlb(registers);
 
     /** The registers that do not exist read as the last value written to any. */
-    private long lastWritten;
+    long lastWritten;
 
     private boolean linked;
     private int faults;
@@ -120,29 +121,9 @@ public final class Cop0 implements StateSerializer.Stateful {
         }
     }
 
-    /** For compiled code, during which the clock stands still. */
-    int readCountInSlice(int ticksLeft) {
-        clock.timerWasRead = true;
-        return (int) (clock.endOfSlice - ticksLeft + registers[COUNT]);
-    }
-
-    int status() {
-        return (int) registers[STATUS];
-    }
-
-    /** For compiled code: refuses a value that lets an interrupt in or changes the {@link #floatMode}. */
-    boolean tryWriteStatus(long value) {
-        if (((value ^ registers[STATUS]) & FLOAT_MODE) != 0 || letsInterruptIn(value)) {
-            return false;
-        }
-        lastWritten = value;
-        registers[STATUS] = value & WRITABLE_STATUS;
-        return true;
-    }
-
     /** Whether the FPU is usable, and how its registers are laid out. */
     int floatMode() {
-        return status() & FLOAT_MODE;
+        return (int) registers[STATUS] & FLOAT_MODE;
     }
 
     static int usableFloatMode(boolean wide) {
@@ -192,12 +173,8 @@ public final class Cop0 implements StateSerializer.Stateful {
     }
 
     boolean interruptIsDue() {
-        return letsInterruptIn(registers[STATUS]);
-    }
-
-    private boolean letsInterruptIn(long status) {
-        return (status & registers[CAUSE] & INTERRUPT_LINES) != 0
-                && (status & (INTERRUPTS_ENABLED | EXCEPTION_LEVEL | ERROR_LEVEL)) == INTERRUPTS_ENABLED;
+        return (registers[STATUS] & registers[CAUSE] & INTERRUPT_LINES) != 0
+                && (registers[STATUS] & INTERRUPT_STATE) == INTERRUPTS_ENABLED;
     }
 
     /** Records an exception at the instruction at {@code address}, and returns where its handler is. */

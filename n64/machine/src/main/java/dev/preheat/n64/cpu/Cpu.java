@@ -114,10 +114,10 @@ import static dev.preheat.n64.mips.Mips.unsignedImmediate;
 import dev.preheat.n64.bus.Bus;
 import dev.preheat.n64.bus.EventScheduler;
 import dev.preheat.n64.bus.Hooks;
-import dev.preheat.n64.bus.PagedRam;
 import dev.preheat.n64.bus.StateSerializer;
+import dev.preheat.n64.jit.CodeBuffer;
 
-/** The VR4300's integer unit: an interpreter, which hands hot code over to {@link RegionCache}. */
+/** The VR4300's integer unit: an interpreter, which hands hot code over to {@link CompiledCpu}. */
 public final class Cpu implements StateSerializer.Stateful {
     /** An aligned address in cached RDRAM, where nearly all code lies, equals the segment's start under this mask. */
     private static final long CACHED_RDRAM_MASK = 0xFFFF_FFFF_FF80_0003L;
@@ -141,9 +141,8 @@ public final class Cpu implements StateSerializer.Stateful {
     private final EventScheduler clock;
     private final Cop0 cop0;
     private final Hooks hooks;
-    private final PagedRam ram;
     private final int[] rdram;
-    private final RegionCache regions;
+    private final CompiledCpu compiled;
 
     /** The instruction being run. */
     private long address;
@@ -158,11 +157,10 @@ public final class Cpu implements StateSerializer.Stateful {
         this.clock = clock;
         this.cop0 = cop0;
         this.hooks = hooks;
-        this.ram = bus.rdram;
-        this.rdram = ram.words;
-        this.regions = new RegionCache(ram, cop0);
+        this.rdram = bus.rdram.words;
         this.fpu = new Fpu(cop0);
         this.memory = new LoadStoreUnit(gpr, cop0, fpu, bus);
+        this.compiled = new CompiledCpu(this, clock, cop0, bus.rdram, hooks);
     }
 
     public void jumpTo(long target) {
@@ -186,23 +184,14 @@ public final class Cpu implements StateSerializer.Stateful {
     void run() {
         while (clock.now < clock.endOfSlice) {
             boolean traced = hooks.tracer != null;
-            if (traced || !runCompiled()) {
+            boolean mayBeCompiled = CodeBuffer.IS_SUPPORTED
+                    && !traced
+                    && !delaySlotIsNext
+                    && (pc & CACHED_RDRAM_MASK) == CACHED_SEGMENT;
+            if (!mayBeCompiled || (compiled.run((int) pc) && clock.now < clock.endOfSlice)) {
                 interpretOrTrap(traced);
             }
         }
-    }
-
-    /** Returns whether it ran anything. */
-    private boolean runCompiled() {
-        Region region = delaySlotIsNext || (pc & CACHED_RDRAM_MASK) != CACHED_SEGMENT ? null : regions.at((int) pc);
-        if (region == null) {
-            return false;
-        }
-        int ticks = (int) (clock.endOfSlice - clock.now);
-        long outcome = region.run(gpr, ram, fpu, cop0, hooks, cop0.floatMode(), ticks);
-        clock.now += ticks - (int) outcome;
-        jumpTo(outcome >> Integer.SIZE);
-        return (int) outcome != ticks;
     }
 
     void step() {

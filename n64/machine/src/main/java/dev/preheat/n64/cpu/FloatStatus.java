@@ -21,10 +21,15 @@ final class FloatStatus {
     private static final int FLAGS_SHIFT = 2;
     private static final int ENABLES_SHIFT = 7;
     private static final int CAUSES_SHIFT = 12;
-    private static final int CAUSES = 0x3F << CAUSES_SHIFT;
-    private static final int COMPARISON_HELD = 1 << 23;
+    static final int CAUSES = 0x3F << CAUSES_SHIFT;
+    static final int COMPARISON_HELD = 1 << 23;
     private static final int FLUSH_TO_ZERO = 1 << 24;
     private static final int WRITABLE = 0x0183_FFFF;
+
+    /** When these bits equal {@link #ROUNDS_UNSEEN}, results go to nearest, and that changes only a cause bit. */
+    static final int ROUNDING_SETTINGS = 3 | (INEXACT << ENABLES_SHIFT) | (INEXACT << FLAGS_SHIFT);
+
+    static final int ROUNDS_UNSEEN = TO_NEAREST | (INEXACT << FLAGS_SHIFT);
 
     int bits;
 
@@ -59,16 +64,6 @@ final class FloatStatus {
             throw new Trap(Trap.Code.FLOATING_POINT);
         }
         bits |= conditions << FLAGS_SHIFT;
-    }
-
-    /** Whether results are rounded to nearest, with no trap. */
-    boolean roundsSilently() {
-        return (bits & (3 | (INEXACT << ENABLES_SHIFT))) == TO_NEAREST;
-    }
-
-    /** Records a whole operation that met no condition but, perhaps, rounding. */
-    void finish(boolean rounded) {
-        bits = (bits & ~CAUSES) | (rounded ? (INEXACT << CAUSES_SHIFT) | (INEXACT << FLAGS_SHIFT) : 0);
     }
 
     /** Whether a result too small to be normal may be replaced without a trap. */

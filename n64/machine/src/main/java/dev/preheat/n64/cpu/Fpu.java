@@ -54,7 +54,7 @@ public final class Fpu implements StateSerializer.Stateful {
     public final long[] registers = new long[32];
 
     private final Cop0 cop0;
-    private final FloatStatus status = new FloatStatus();
+    final FloatStatus status = new FloatStatus();
     private final FloatArithmetic arithmetic = new FloatArithmetic(status);
 
     Fpu(Cop0 cop0) {
@@ -79,24 +79,6 @@ public final class Fpu implements StateSerializer.Stateful {
         registers[paired(number)] = value;
     }
 
-    FloatStatus status() {
-        return status;
-    }
-
-    long[] registers() {
-        return registers;
-    }
-
-    /** For compiled code: returns false instead of trapping. The instruction can then be run again. */
-    boolean tryExecute(int word, long[] gpr) {
-        try {
-            execute(word, gpr);
-            return true;
-        } catch (Trap trap) {
-            return false;
-        }
-    }
-
     boolean conditionForBranch() {
         status.begin();
         return status.condition();
@@ -116,48 +98,50 @@ public final class Fpu implements StateSerializer.Stateful {
                     status.write((int) gpr[rt]);
                 }
             }
-            case FORMAT_SINGLE -> compute(word, FloatFormat.SINGLE);
-            case FORMAT_DOUBLE -> compute(word, FloatFormat.DOUBLE);
-            case FORMAT_WORD -> setResult(word, fromInteger(word, word(fs)));
-            case FORMAT_LONG -> setResult(word, fromInteger(word, doubleWord(fs)));
+            case FORMAT_SINGLE, FORMAT_DOUBLE -> operate(word, operand(fs, word), operand(rt, word));
+            case FORMAT_WORD -> setResult(word, compute(word, word(fs), 0));
+            case FORMAT_LONG -> setResult(word, compute(word, doubleWord(fs), 0));
             default -> throw status.unimplemented();
         }
     }
 
-    private void compute(int word, FloatFormat format) {
-        int function = function(word);
-        long s = operand(rd(word), format);
-        long t = operand(rt(word), format);
-        if (function == FLOAT_MOVE) {
-            setResult(word, s);
-            return;
+    private void operate(int word, long s, long t) {
+        if (function(word) >= FLOAT_COMPARE) {
+            status.begin();
+            status.setCondition(arithmetic.compare(formatOf(word), function(word), s, t));
+        } else {
+            setResult(word, function(word) == FLOAT_MOVE ? s : compute(word, s, t));
         }
-        status.begin();
-        if (function >= FLOAT_COMPARE) {
-            status.setCondition(arithmetic.compare(format, function, s, t));
-            return;
-        }
-        // The four rounding instructions are in the order of the rounding modes.
-        long result =
-                switch (function) {
-                    case FLOAT_ADD, FLOAT_SUBTRACT, FLOAT_MULTIPLY, FLOAT_DIVIDE ->
-                        arithmetic.binary(format, function, s, t);
-                    case FLOAT_SQUARE_ROOT, FLOAT_ABSOLUTE, FLOAT_NEGATE -> arithmetic.unary(format, function, s);
-                    case ROUND_LONG, TRUNCATE_LONG, CEILING_LONG, FLOOR_LONG ->
-                        arithmetic.toLong(format, s, function & 3);
-                    case ROUND_WORD, TRUNCATE_WORD, CEILING_WORD, FLOOR_WORD ->
-                        arithmetic.toWord(format, s, function & 3);
-                    case CONVERT_TO_SINGLE -> arithmetic.convert(format, FloatFormat.SINGLE, s);
-                    case CONVERT_TO_DOUBLE -> arithmetic.convert(format, FloatFormat.DOUBLE, s);
-                    case CONVERT_TO_WORD -> arithmetic.toWord(format, s, status.rounding());
-                    case CONVERT_TO_LONG -> arithmetic.toLong(format, s, status.rounding());
-                    default -> throw status.unimplemented();
-                };
-        setResult(word, result);
     }
 
-    private long operand(int number, FloatFormat format) {
-        return doubleWord(number) >>> (format == FloatFormat.SINGLE ? wordShift(number) : 0);
+    /** Sets the status for an arithmetic instruction with these operands, and returns its result. */
+    long compute(int word, long s, long t) {
+        status.begin();
+        if (rs(word) >= FORMAT_WORD) {
+            return fromInteger(word, s);
+        }
+        int function = function(word);
+        FloatFormat format = formatOf(word);
+        // The four rounding instructions are in the order of the rounding modes.
+        return switch (function) {
+            case FLOAT_ADD, FLOAT_SUBTRACT, FLOAT_MULTIPLY, FLOAT_DIVIDE -> arithmetic.binary(format, function, s, t);
+            case FLOAT_SQUARE_ROOT, FLOAT_ABSOLUTE, FLOAT_NEGATE -> arithmetic.unary(format, function, s);
+            case ROUND_LONG, TRUNCATE_LONG, CEILING_LONG, FLOOR_LONG -> arithmetic.toLong(format, s, function & 3);
+            case ROUND_WORD, TRUNCATE_WORD, CEILING_WORD, FLOOR_WORD -> arithmetic.toWord(format, s, function & 3);
+            case CONVERT_TO_SINGLE -> arithmetic.convert(format, FloatFormat.SINGLE, s);
+            case CONVERT_TO_DOUBLE -> arithmetic.convert(format, FloatFormat.DOUBLE, s);
+            case CONVERT_TO_WORD -> arithmetic.toWord(format, s, status.rounding());
+            case CONVERT_TO_LONG -> arithmetic.toLong(format, s, status.rounding());
+            default -> throw status.unimplemented();
+        };
+    }
+
+    private static FloatFormat formatOf(int word) {
+        return rs(word) == FORMAT_SINGLE ? FloatFormat.SINGLE : FloatFormat.DOUBLE;
+    }
+
+    private long operand(int number, int word) {
+        return doubleWord(number) >>> (rs(word) == FORMAT_SINGLE ? wordShift(number) : 0);
     }
 
     /** In the wide mode even a 32-bit result replaces the whole register. */
@@ -170,7 +154,6 @@ public final class Fpu implements StateSerializer.Stateful {
     }
 
     private long fromInteger(int word, long value) {
-        status.begin();
         return switch (function(word)) {
             case CONVERT_TO_SINGLE -> arithmetic.fromInteger(FloatFormat.SINGLE, value);
             case CONVERT_TO_DOUBLE -> arithmetic.fromInteger(FloatFormat.DOUBLE, value);

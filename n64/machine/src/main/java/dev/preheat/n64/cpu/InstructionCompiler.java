@@ -1,291 +1,230 @@
 package dev.preheat.n64.cpu;
 
-import static dev.preheat.n64.mips.Mips.ADD;
-import static dev.preheat.n64.mips.Mips.ADDI;
-import static dev.preheat.n64.mips.Mips.ADDIU;
-import static dev.preheat.n64.mips.Mips.ADDU;
-import static dev.preheat.n64.mips.Mips.AND;
-import static dev.preheat.n64.mips.Mips.ANDI;
-import static dev.preheat.n64.mips.Mips.CACHE;
-import static dev.preheat.n64.mips.Mips.COP0;
-import static dev.preheat.n64.mips.Mips.COP1;
-import static dev.preheat.n64.mips.Mips.DADDIU;
-import static dev.preheat.n64.mips.Mips.DADDU;
-import static dev.preheat.n64.mips.Mips.DDIV;
-import static dev.preheat.n64.mips.Mips.DDIVU;
-import static dev.preheat.n64.mips.Mips.DIV;
-import static dev.preheat.n64.mips.Mips.DIVU;
-import static dev.preheat.n64.mips.Mips.DMULT;
-import static dev.preheat.n64.mips.Mips.DMULTU;
-import static dev.preheat.n64.mips.Mips.DSLL;
-import static dev.preheat.n64.mips.Mips.DSLL32;
-import static dev.preheat.n64.mips.Mips.DSLLV;
-import static dev.preheat.n64.mips.Mips.DSRA;
-import static dev.preheat.n64.mips.Mips.DSRA32;
-import static dev.preheat.n64.mips.Mips.DSRAV;
-import static dev.preheat.n64.mips.Mips.DSRL;
-import static dev.preheat.n64.mips.Mips.DSRL32;
-import static dev.preheat.n64.mips.Mips.DSRLV;
-import static dev.preheat.n64.mips.Mips.DSUBU;
-import static dev.preheat.n64.mips.Mips.LB;
-import static dev.preheat.n64.mips.Mips.LBU;
-import static dev.preheat.n64.mips.Mips.LD;
-import static dev.preheat.n64.mips.Mips.LDC1;
-import static dev.preheat.n64.mips.Mips.LH;
-import static dev.preheat.n64.mips.Mips.LHU;
-import static dev.preheat.n64.mips.Mips.LUI;
-import static dev.preheat.n64.mips.Mips.LW;
-import static dev.preheat.n64.mips.Mips.LWC1;
-import static dev.preheat.n64.mips.Mips.MFHI;
-import static dev.preheat.n64.mips.Mips.MFLO;
-import static dev.preheat.n64.mips.Mips.MOVE_FROM;
-import static dev.preheat.n64.mips.Mips.MOVE_TO;
-import static dev.preheat.n64.mips.Mips.MULT;
-import static dev.preheat.n64.mips.Mips.MULTU;
-import static dev.preheat.n64.mips.Mips.NOR;
-import static dev.preheat.n64.mips.Mips.OR;
-import static dev.preheat.n64.mips.Mips.ORI;
-import static dev.preheat.n64.mips.Mips.SB;
-import static dev.preheat.n64.mips.Mips.SD;
-import static dev.preheat.n64.mips.Mips.SDC1;
-import static dev.preheat.n64.mips.Mips.SH;
-import static dev.preheat.n64.mips.Mips.SLL;
-import static dev.preheat.n64.mips.Mips.SLLV;
-import static dev.preheat.n64.mips.Mips.SLT;
-import static dev.preheat.n64.mips.Mips.SLTI;
-import static dev.preheat.n64.mips.Mips.SLTIU;
-import static dev.preheat.n64.mips.Mips.SLTU;
-import static dev.preheat.n64.mips.Mips.SPECIAL;
-import static dev.preheat.n64.mips.Mips.SRA;
-import static dev.preheat.n64.mips.Mips.SRAV;
-import static dev.preheat.n64.mips.Mips.SRL;
-import static dev.preheat.n64.mips.Mips.SRLV;
-import static dev.preheat.n64.mips.Mips.SUB;
-import static dev.preheat.n64.mips.Mips.SUBU;
-import static dev.preheat.n64.mips.Mips.SW;
-import static dev.preheat.n64.mips.Mips.SWC1;
-import static dev.preheat.n64.mips.Mips.TEQ;
-import static dev.preheat.n64.mips.Mips.XOR;
-import static dev.preheat.n64.mips.Mips.XORI;
-import static dev.preheat.n64.mips.Mips.function;
-import static dev.preheat.n64.mips.Mips.immediate;
-import static dev.preheat.n64.mips.Mips.opcode;
-import static dev.preheat.n64.mips.Mips.rd;
-import static dev.preheat.n64.mips.Mips.rs;
-import static dev.preheat.n64.mips.Mips.rt;
-import static dev.preheat.n64.mips.Mips.sa;
-import static dev.preheat.n64.mips.Mips.unsignedImmediate;
+import static dev.preheat.n64.cpu.CpuContext.*;
+import static dev.preheat.n64.jit.Operand.Register.*;
+import static dev.preheat.n64.jit.Operand.Vector.*;
+import static dev.preheat.n64.jit.X86.Condition.*;
+import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.mips.Mips.*;
 
-import dev.preheat.n64.bus.Bus;
-import dev.preheat.n64.bus.PagedRam;
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
-import java.util.function.IntConsumer;
-import java.util.function.Supplier;
+import dev.preheat.n64.cpu.CpuContext.Field;
+import dev.preheat.n64.jit.Assembler;
+import dev.preheat.n64.jit.Assembler.Label;
+import dev.preheat.n64.jit.Operand.Address;
+import dev.preheat.n64.jit.X86.Alu;
+import dev.preheat.n64.jit.X86.Shift;
+import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86.Unary;
 
 /** Compiles one instruction that is no branch. One that is rare, or could trap, leaves the region for {@link Cpu}. */
 final class InstructionCompiler {
-    private final CpuBytecode code;
-    private final CodeBuilder out;
-    private final FloatCompiler floats;
-    private final int paidAhead;
+    private final CpuCode code;
+    private final Assembler out;
     private final int word;
-    private final Supplier<Label> leave;
+    private final Label leave;
+    private final FloatCompiler floats;
     private final int rs;
     private final int rt;
     private final int rd;
 
-    /** @param paidAhead how many later instructions the ticks have already been counted for */
-    InstructionCompiler(CpuBytecode code, int word, Supplier<Label> leave, int paidAhead) {
-        this.paidAhead = paidAhead;
-        this.floats = new FloatCompiler(code, leave);
+    InstructionCompiler(CpuCode code, int word, Label leave, boolean hasWideFloats) {
         this.code = code;
         this.out = code.out;
         this.word = word;
         this.leave = leave;
+        this.floats = new FloatCompiler(code, word, leave, hasWideFloats);
         this.rs = rs(word);
         this.rt = rt(word);
         this.rd = rd(word);
     }
 
-    void emit() {
-        long signed = immediate(word);
-        long unsigned = unsignedImmediate(word);
+    /** @param paidAhead how many later instructions the ticks have already been counted for */
+    void emit(int paidAhead) {
         switch (opcode(word)) {
             case SPECIAL -> special();
-            case ADDIU ->
-                code.setWord(
-                        rt, () -> code.word(rs).loadConstant(immediate(word)).iadd());
-            case DADDIU -> code.set(rt, () -> code.get(rs).loadConstant(signed).ladd());
-            case SLTI, SLTIU -> setIfLess(rt, () -> out.loadConstant(signed), opcode(word) == SLTIU);
-            case ANDI -> code.set(rt, () -> code.get(rs).loadConstant(unsigned).land());
-            case ORI -> code.set(rt, () -> code.get(rs).loadConstant(unsigned).lor());
-            case XORI -> code.set(rt, () -> code.get(rs).loadConstant(unsigned).lxor());
-            case LUI -> code.set(rt, () -> out.loadConstant(signed << 16));
-            case ADDI ->
-                setUnlessOverflowed(
-                        rt, () -> code.word(rs).i2l().loadConstant(signed).ladd());
-            case COP0 -> systemControl();
-            case COP1 -> {
-                code.requireFpu(leave);
-                floats.emit(word);
+            case ADDI, ADDIU -> withImmediate(Alu.ADD, DWORD, immediate(word));
+            case DADDIU -> withImmediate(Alu.ADD, QWORD, immediate(word));
+            case ANDI -> withImmediate(Alu.AND, QWORD, unsignedImmediate(word));
+            case ORI -> withImmediate(Alu.OR, QWORD, unsignedImmediate(word));
+            case XORI -> withImmediate(Alu.XOR, QWORD, unsignedImmediate(word));
+            case LUI -> code.set(rt, immediate(word) << 16);
+            case SLTI, SLTIU -> {
+                out.alu(Alu.CMP, QWORD, gpr(rs), immediate(word));
+                setIfLess(rt, opcode(word) == SLTIU);
             }
-            case LB -> load(Byte.BYTES, () -> read("readByte").i2b().i2l());
-            case LBU -> load(Byte.BYTES, () -> read("readByte").i2l());
-            case LH -> load(Short.BYTES, () -> read("readHalf").i2s().i2l());
-            case LHU -> load(Short.BYTES, () -> read("readHalf").i2l());
-            case LW -> load(Integer.BYTES, () -> read("readWord").i2l());
-            case LD -> load(Long.BYTES, () -> read("readDouble"));
-            case SB -> store(Byte.BYTES, "writeByte", () -> code.word(rt));
-            case SH -> store(Short.BYTES, "writeHalf", () -> code.word(rt));
-            case SW -> store(Integer.BYTES, "writeWholeWord", () -> code.word(rt));
-            case SD -> store(Long.BYTES, "writeDouble", () -> code.get(rt));
-            case LWC1 -> loadFloat(Integer.BYTES, () -> floats.setWord(rt, () -> read("readWord")));
-            case LDC1 -> loadFloat(Long.BYTES, () -> floats.setDouble(rt, () -> read("readDouble")));
-            case SWC1 -> storeFloat(Integer.BYTES, "writeWholeWord", () -> floats.word(rt));
-            case SDC1 -> storeFloat(Long.BYTES, "writeDouble", () -> floats.doubleWord(rt));
+            case COP0 -> systemControl(paidAhead);
+            case COP1 -> floats.emit();
             case CACHE -> {}
-            default -> out.goto_(leave.get());
+            default -> new AccessCompiler(code, word, leave, floats).emit();
         }
     }
 
     private void special() {
-        int sa = sa(word);
         switch (function(word)) {
-            case SLL -> code.setWord(rd, () -> code.word(rt).loadConstant(sa).ishl());
-            case SRL -> code.setWord(rd, () -> code.word(rt).loadConstant(sa).iushr());
-            case SRA ->
-                code.setWord(rd, () -> code.get(rt).loadConstant(sa).lshr().l2i());
-            case SLLV -> code.setWord(rd, () -> shiftOperands(code::word).ishl());
-            case SRLV -> code.setWord(rd, () -> shiftOperands(code::word).iushr());
-            case SRAV ->
-                code.setWord(
-                        rd,
-                        () -> shiftOperands(code::get)
-                                .loadConstant(31)
-                                .iand()
-                                .lshr()
-                                .l2i());
-            case DSLLV -> code.set(rd, () -> shiftOperands(code::get).lshl());
-            case DSRLV -> code.set(rd, () -> shiftOperands(code::get).lushr());
-            case DSRAV -> code.set(rd, () -> shiftOperands(code::get).lshr());
-            case DSLL, DSLL32 ->
-                code.set(rd, () -> code.get(rt).loadConstant(wideShift()).lshl());
-            case DSRL, DSRL32 ->
-                code.set(rd, () -> code.get(rt).loadConstant(wideShift()).lushr());
-            case DSRA, DSRA32 ->
-                code.set(rd, () -> code.get(rt).loadConstant(wideShift()).lshr());
-            case ADD -> setUnlessOverflowed(rd, () -> wordOperands().ladd());
-            case SUB -> setUnlessOverflowed(rd, () -> wordOperands().lsub());
-            case ADDU -> code.setWord(rd, () -> operands().ladd().l2i());
-            case SUBU -> code.setWord(rd, () -> operands().lsub().l2i());
-            case DADDU -> code.set(rd, () -> operands().ladd());
-            case DSUBU -> code.set(rd, () -> operands().lsub());
-            case AND -> code.set(rd, () -> operands().land());
-            case OR -> code.set(rd, () -> operands().lor());
-            case XOR -> code.set(rd, () -> operands().lxor());
-            case NOR -> code.set(rd, () -> operands().lor().loadConstant(-1L).lxor());
-            case SLT, SLTU -> setIfLess(rd, () -> code.get(rt), function(word) == SLTU);
-            case MFHI -> code.set(rd, () -> code.get(Multiplier.HI));
-            case MFLO -> code.set(rd, () -> code.get(Multiplier.LO));
-            case MULT, MULTU, DIV, DIVU, DMULT, DMULTU, DDIV, DDIVU -> {
-                out.aload(CpuBytecode.GPR).loadConstant(function(word));
-                operands();
-                code.callStatic(Multiplier.class, "execute");
+            case SLL, SLLV -> shift(Shift.SHL, DWORD);
+            case SRL, SRLV -> shift(Shift.SHR, DWORD);
+            case SRA, SRAV -> shiftWholeRegister();
+            case DSLL, DSLL32, DSLLV -> shift(Shift.SHL, QWORD);
+            case DSRL, DSRL32, DSRLV -> shift(Shift.SHR, QWORD);
+            case DSRA, DSRA32, DSRAV -> shift(Shift.SAR, QWORD);
+            case ADD, ADDU -> withRegister(Alu.ADD, DWORD);
+            case SUB, SUBU -> withRegister(Alu.SUB, DWORD);
+            case DADDU -> withRegister(Alu.ADD, QWORD);
+            case DSUBU -> withRegister(Alu.SUB, QWORD);
+            case AND -> withRegister(Alu.AND, QWORD);
+            case OR, NOR -> withRegister(Alu.OR, QWORD);
+            case XOR -> withRegister(Alu.XOR, QWORD);
+            case SLT, SLTU -> {
+                operate(Alu.CMP, QWORD);
+                setIfLess(rd, function(word) == SLTU);
             }
-            case TEQ -> operands().lcmp().ifeq(leave.get()); // Compilers put one after each division.
-            default -> out.goto_(leave.get());
+            case MFHI -> copy(rd, Multiplier.HI);
+            case MFLO -> copy(rd, Multiplier.LO);
+            case MTHI -> copy(Multiplier.HI, rs);
+            case MTLO -> copy(Multiplier.LO, rs);
+            case MULT, MULTU -> multiply(DWORD, function(word) == MULT);
+            case DMULT, DMULTU -> multiply(QWORD, function(word) == DMULT);
+            case DIV, DIVU -> divide(DWORD, function(word) == DIV);
+            case DDIV, DDIVU -> divide(QWORD, function(word) == DDIV);
+            case TEQ, TNE -> { // Compilers put one after each division, and in assertions.
+                operate(Alu.CMP, QWORD);
+                out.jump(function(word) == TEQ ? EQUAL : NOT_EQUAL, leave);
+            }
+            case SYNC -> {}
+            default -> out.jump(leave);
         }
+    }
+
+    private void withImmediate(Alu operation, Size size, int value) {
+        out.move(size, RAX, gpr(rs));
+        out.alu(operation, size, RAX, value);
+        if (opcode(word) == ADDI) {
+            out.jump(OVERFLOW, leave);
+        }
+        code.set(rt, size, RAX);
+    }
+
+    private void withRegister(Alu operation, Size size) {
+        operate(operation, size);
+        if (function(word) == ADD || function(word) == SUB) {
+            out.jump(OVERFLOW, leave);
+        } else if (function(word) == NOR) {
+            out.unary(Unary.NOT, size, RAX);
+        }
+        code.set(rd, size, RAX);
+    }
+
+    private void operate(Alu operation, Size size) {
+        out.move(size, RAX, gpr(rs));
+        out.alu(operation, size, RAX, gpr(rt));
+    }
+
+    private void setIfLess(int destination, boolean unsigned) {
+        out.setIf(unsigned ? BELOW : LESS, RAX);
+        code.set(destination, QWORD, RAX);
+    }
+
+    private void copy(int to, int from) {
+        out.move(QWORD, RAX, gpr(from));
+        code.set(to, QWORD, RAX);
+    }
+
+    private void shift(Shift operation, Size size) {
+        if (rd == 0) {
+            return;
+        }
+        out.move(size, RAX, gpr(rt));
+        if (function(word) < SLLV || function(word) >= DSLL) {
+            out.shift(operation, size, RAX, sa(word) + (function(word) >= DSLL32 ? Integer.SIZE : 0));
+        } else {
+            out.move(DWORD, RCX, gpr(rs));
+            out.shiftByCount(operation, size, RAX);
+        }
+        code.set(rd, size, RAX);
+    }
+
+    /** The upper word shifts in, against the manual. */
+    private void shiftWholeRegister() {
+        out.move(QWORD, RAX, gpr(rt));
+        if (function(word) == SRA) {
+            out.shift(Shift.SAR, QWORD, RAX, sa(word));
+        } else {
+            out.move(DWORD, RCX, gpr(rs));
+            out.alu(Alu.AND, DWORD, RCX, Integer.SIZE - 1);
+            out.shiftByCount(Shift.SAR, QWORD, RAX);
+        }
+        code.set(rd, DWORD, RAX);
+    }
+
+    private void multiply(Size size, boolean signed) {
+        out.move(size, RAX, gpr(rs));
+        out.unary(signed ? Unary.IMUL : Unary.MUL, size, gpr(rt));
+        setHiAndLo(size);
+    }
+
+    /** The host would trap on dividing by zero, and the most negative number by -1. */
+    private void divide(Size size, boolean signed) {
+        out.move(size, RCX, gpr(rt));
+        out.lea(size, RAX, RCX.at(1));
+        out.alu(Alu.CMP, size, RAX, 1);
+        out.jump(BELOW_OR_EQUAL, leave);
+        out.move(size, RAX, gpr(rs));
+        if (signed) {
+            out.move(size, RDX, RAX);
+            out.shift(Shift.SAR, size, RDX, Byte.SIZE * size.bytes() - 1);
+        } else {
+            out.move(DWORD, RDX, 0);
+        }
+        out.unary(signed ? Unary.IDIV : Unary.DIV, size, RCX);
+        setHiAndLo(size);
+    }
+
+    private void setHiAndLo(Size size) {
+        code.set(Multiplier.HI, size, RDX);
+        code.set(Multiplier.LO, size, RAX);
     }
 
     /** Games mask interrupts and read the timer all the time. */
-    private void systemControl() {
+    private void systemControl(int paidAhead) {
         if (rs == MOVE_FROM && rd == Cop0.COUNT) {
-            Runnable ticksLeft =
-                    () -> out.iload(CpuBytecode.TICKS).loadConstant(paidAhead).iadd();
-            code.setWord(rt, () -> code.call(CpuBytecode.COP0, Cop0.class, "readCountInSlice", ticksLeft));
-        } else if (rs == MOVE_FROM && rd == Cop0.STATUS) {
-            code.setWord(rt, () -> code.call(CpuBytecode.COP0, Cop0.class, "status"));
+            out.move(DWORD, RAX, Field.LAST_COUNT.address());
+            out.alu(Alu.SUB, DWORD, RAX, TICKS);
+            out.alu(Alu.SUB, DWORD, RAX, paidAhead);
+            out.move(DWORD, Field.TIMER_WAS_READ.address(), 1);
+            code.set(rt, DWORD, RAX);
+        } else if (rs == MOVE_FROM && rd >= Cop0.COMPARE && rd <= Cop0.EXCEPTION_PC) {
+            out.move(DWORD, RAX, cop0(rd));
+            code.set(rt, DWORD, RAX);
         } else if (rs == MOVE_TO && rd == Cop0.STATUS) {
-            code.call(CpuBytecode.COP0, Cop0.class, "tryWriteStatus", () -> code.get(rt))
-                    .ifeq(leave.get());
+            writeStatus();
         } else {
-            out.goto_(leave.get());
+            out.jump(leave);
         }
     }
 
-    private void setUnlessOverflowed(int destination, Runnable value) {
-        value.run();
-        out.dup2()
-                .lstore(CpuBytecode.RESULT)
-                .l2i()
-                .i2l()
-                .lload(CpuBytecode.RESULT)
-                .lcmp()
-                .ifne(leave.get());
-        code.set(destination, () -> out.lload(CpuBytecode.RESULT));
+    /** Leaves for a value that changes the FPU's mode, or lets an interrupt in. */
+    private void writeStatus() {
+        Label masked = new Label();
+        out.move(QWORD, RAX, gpr(rt));
+        out.move(DWORD, RCX, cop0(Cop0.STATUS));
+        out.alu(Alu.XOR, DWORD, RCX, RAX);
+        out.test(DWORD, RCX, Cop0.FLOAT_MODE);
+        out.jump(NOT_EQUAL, leave);
+        out.move(DWORD, RCX, cop0(Cop0.CAUSE));
+        out.alu(Alu.AND, DWORD, RCX, RAX);
+        out.test(DWORD, RCX, Cop0.INTERRUPT_LINES);
+        out.jump(EQUAL, masked);
+        out.move(DWORD, RCX, RAX);
+        out.alu(Alu.AND, DWORD, RCX, Cop0.INTERRUPT_STATE);
+        out.alu(Alu.CMP, DWORD, RCX, Cop0.INTERRUPTS_ENABLED);
+        out.jump(EQUAL, leave);
+        out.bind(masked);
+        out.move(QWORD, Field.LAST_WRITTEN_TO_COP0.address(), RAX);
+        out.alu(Alu.AND, DWORD, RAX, (int) Cop0.WRITABLE_STATUS);
+        out.move(QWORD, cop0(Cop0.STATUS), RAX);
     }
 
-    /** A comparison's result is negative for "less", so its sign bit is the answer. */
-    private void setIfLess(int destination, Runnable right, boolean unsigned) {
-        code.setWord(destination, () -> {
-            code.get(rs);
-            right.run();
-            (unsigned ? code.callStatic(Long.class, "compareUnsigned") : out.lcmp())
-                    .loadConstant(31)
-                    .iushr();
-        });
-    }
-
-    private CodeBuilder operands() {
-        code.get(rs);
-        return code.get(rt);
-    }
-
-    private CodeBuilder wordOperands() {
-        code.word(rs).i2l();
-        return code.word(rt).i2l();
-    }
-
-    private CodeBuilder shiftOperands(IntConsumer shifted) {
-        shifted.accept(rt);
-        return code.word(rs);
-    }
-
-    private int wideShift() {
-        return sa(word) + (function(word) >= DSLL32 ? 32 : 0);
-    }
-
-    private void load(int size, Runnable value) {
-        locate(size);
-        code.set(rt, value);
-    }
-
-    private void store(int size, String method, Runnable value) {
-        locate(size);
-        code.call(CpuBytecode.RDRAM, PagedRam.class, method, () -> out.iload(CpuBytecode.OFFSET), value);
-    }
-
-    private void loadFloat(int size, Runnable transfer) {
-        code.requireFpu(leave);
-        locate(size);
-        transfer.run();
-    }
-
-    private void storeFloat(int size, String method, Runnable value) {
-        code.requireFpu(leave);
-        store(size, method, value);
-    }
-
-    private CodeBuilder read(String method) {
-        return code.call(CpuBytecode.RDRAM, PagedRam.class, method, () -> out.iload(CpuBytecode.OFFSET));
-    }
-
-    /** Finds the offset in RDRAM, or leaves if the access goes anywhere else. */
-    private void locate(int size) {
-        code.get(rs).loadConstant((long) immediate(word)).ladd().dup2().l2i();
-        out.loadConstant(Bus.RDRAM_BYTES - 1).iand().istore(CpuBytecode.OFFSET);
-        out.loadConstant(LoadStoreUnit.DIRECT_RDRAM_MASK | (size - 1)).land();
-        out.loadConstant(LoadStoreUnit.KERNEL_BASE).lcmp().ifne(leave.get());
+    private static Address cop0(int register) {
+        return COP0_REGISTERS.at(register * Long.BYTES);
     }
 }

@@ -1,105 +1,103 @@
 package dev.preheat.n64.cpu;
 
+import static dev.preheat.n64.jit.Operand.Register.*;
+import static dev.preheat.n64.jit.Operand.Vector.*;
+import static dev.preheat.n64.jit.X86.Condition.*;
+import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.mips.Mips.*;
+
 import dev.preheat.n64.bus.Bus;
 import dev.preheat.n64.bus.PagedRam;
-import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the CPU's hot code and keeps it compiled.
  *
- * <p>A region is compared with RDRAM when it is first entered after any write to its pages, so overlays, DMA and
- * restored snapshots need no handling of their own.
+ * <p>A change to a page takes its regions out of the context's table. Each is compared with RDRAM before it goes back
+ * in, so overlays, DMA and restored snapshots need no handling of their own.
  */
 final class RegionCache {
-    private record Source(int address, IntBuffer words, boolean hasWideFloats) {}
+    /** {@code other} is a region with the same slot: another overlay's, or that of an address far away. */
+    @SuppressWarnings("ArrayRecordComponent") // Regions are never compared.
+    private record Region(
+            int address,
+            int[] words,
+            boolean hasWideFloats,
+            int offset,
+            @Nullable Region other) {}
 
-    private static final class Compiled {
-        final int address;
-        final int[] words;
-        final Region region;
+    /** Compiling a region costs about as much as interpreting it this many times. */
+    static final int COMPILE_THRESHOLD = 200;
 
-        /** Where its first and last instructions are in RDRAM. */
-        final int start;
-
-        final int last;
-
-        long matchedVersion = -1;
-
-        Compiled(int address, int[] words, Region region) {
-            this.address = address;
-            this.words = words;
-            this.region = region;
-            this.start = address & (Bus.RDRAM_BYTES - 1);
-            this.last = start + (words.length - 1) * Integer.BYTES;
-        }
-    }
-
-    /** Compiling, here and then twice in the JVM, costs as much as interpreting a region this many times. */
-    static final int COMPILE_THRESHOLD = 20_000;
-
-    private static final int SLOTS = 1 << 16;
-    private static final int MAX_SHARED = 20_000;
-
-    /** All machines share their code, so the JVM optimises it once however many threads mine. */
-    private static final Map<Source, Region> SHARED = new ConcurrentHashMap<>();
+    private static final int MAX_PER_SLOT = 16;
 
     private final PagedRam ram;
-    private final int[] rdram;
     private final Cop0 cop0;
-    private final @Nullable Compiled[] slots = new Compiled[SLOTS];
-    private final short[] entries = new short[SLOTS];
+    private final long[] context;
+    private final @Nullable Region[] slots = new Region[CpuContext.REGION_SLOTS];
+    private final short[] entries = new short[CpuContext.REGION_SLOTS];
+    private @Nullable CpuCode code;
 
-    RegionCache(PagedRam ram, Cop0 cop0) {
+    RegionCache(PagedRam ram, Cop0 cop0, long[] context) {
         this.ram = ram;
         this.cop0 = cop0;
-        this.rdram = ram.words;
+        this.context = context;
+        ram.onCodeChange(this::forget);
     }
 
-    /** The region that starts at an address in cached RDRAM, or null if that is not hot yet. */
+    /** Returns the code, with the region at an address ready to be entered, or null if that is not hot yet. */
     @Nullable
-    Region at(int address) {
+    CpuCode prepare(int address, boolean reportsBranches) {
+        if (code != null && (code.reportsBranches != reportsBranches || code.buffer.isFull())) {
+            code = null;
+            Arrays.fill(slots, null);
+            Arrays.fill(context, CpuContext.FIRST_REGION, CpuContext.LENGTH, 0);
+        }
+        int slot = CpuContext.slotOf(address);
+        return (int) context[CpuContext.FIRST_REGION + slot] == address || find(address, slot, reportsBranches)
+                ? code
+                : null;
+    }
+
+    private boolean find(int address, int slot, boolean reportsBranches) {
         int first = (address & (Bus.RDRAM_BYTES - 1)) >>> 2;
-        int slot = first % SLOTS;
-        Compiled known = slots[slot];
-        if (known != null && known.address == address && (known.matchedVersion == version(known) || compare(known))) {
-            return known.region;
+        int others = 0;
+        for (Region known = slots[slot]; known != null; known = known.other) {
+            int length = known.words.length;
+            if (known.address == address
+                    && known.hasWideFloats == cop0.hasWideFloatRegisters()
+                    && Arrays.equals(ram.words, first, first + length, known.words, 0, length)) {
+                ram.markCode(first * Integer.BYTES, (first + length - 1) * Integer.BYTES);
+                context[CpuContext.FIRST_REGION + slot] =
+                        ((long) known.offset << Integer.SIZE) | Integer.toUnsignedLong(address);
+                return true;
+            }
+            others++;
         }
         if (++entries[slot] == COMPILE_THRESHOLD) {
             entries[slot] = 0;
-            slots[slot] = compile(address, first);
+            slots[slot] = compile(address, first, reportsBranches, others < MAX_PER_SLOT ? slots[slot] : null);
         }
-        return null;
+        return false;
     }
 
-    private long version(Compiled known) {
-        return ram.codeVersion(known.start) + ram.codeVersion(known.last);
-    }
-
-    private boolean compare(Compiled known) {
-        int first = known.start >>> 2;
-        if (!Arrays.equals(rdram, first, first + known.words.length, known.words, 0, known.words.length)) {
-            return false;
+    private Region compile(int address, int first, boolean reportsBranches, @Nullable Region other) {
+        if (code == null) {
+            code = new CpuCode(reportsBranches);
         }
-        ram.markCode(known.start);
-        ram.markCode(known.last);
-        known.matchedVersion = version(known);
-        return true;
-    }
-
-    private Compiled compile(int address, int first) {
-        if (SHARED.size() > MAX_SHARED) {
-            SHARED.clear();
-        }
-        int[] words = RegionCompiler.extent(
-                address,
-                Arrays.copyOfRange(rdram, first, Math.min(first + RegionCompiler.MAX_INSTRUCTIONS, rdram.length)));
+        int end = Math.min(first + RegionCompiler.MAX_INSTRUCTIONS, ram.words.length);
+        int[] words = RegionCompiler.extent(address, Arrays.copyOfRange(ram.words, first, end));
         boolean wide = cop0.hasWideFloatRegisters();
-        Region region = SHARED.computeIfAbsent(
-                new Source(address, IntBuffer.wrap(words), wide), _ -> RegionCompiler.compile(address, words, wide));
-        return new Compiled(address, words, region);
+        return new Region(address, words, wide, new RegionCompiler(code, address, words, wide).compile(), other);
+    }
+
+    /** The last regions of the page before may reach into this one. */
+    private void forget(int page) {
+        int start = CpuContext.FIRST_REGION + CpuContext.slotOf(page * PagedRam.PAGE_BYTES);
+        int before = CpuContext.FIRST_REGION
+                + CpuContext.slotOf(page * PagedRam.PAGE_BYTES - RegionCompiler.MAX_INSTRUCTIONS * Integer.BYTES);
+        Arrays.fill(context, start, start + PagedRam.PAGE_BYTES / Integer.BYTES, 0);
+        Arrays.fill(context, before, before + RegionCompiler.MAX_INSTRUCTIONS, 0);
     }
 }

@@ -1,74 +1,47 @@
 package dev.preheat.n64.cpu;
 
-import static dev.preheat.n64.mips.Mips.BEQ;
-import static dev.preheat.n64.mips.Mips.BEQL;
-import static dev.preheat.n64.mips.Mips.BGTZ;
-import static dev.preheat.n64.mips.Mips.BGTZL;
-import static dev.preheat.n64.mips.Mips.BLEZ;
-import static dev.preheat.n64.mips.Mips.BLEZL;
-import static dev.preheat.n64.mips.Mips.BNE;
-import static dev.preheat.n64.mips.Mips.BNEL;
-import static dev.preheat.n64.mips.Mips.BRANCH_ON_CONDITION;
-import static dev.preheat.n64.mips.Mips.COP1;
-import static dev.preheat.n64.mips.Mips.J;
-import static dev.preheat.n64.mips.Mips.JAL;
-import static dev.preheat.n64.mips.Mips.JALR;
-import static dev.preheat.n64.mips.Mips.JR;
-import static dev.preheat.n64.mips.Mips.REGIMM;
-import static dev.preheat.n64.mips.Mips.REGIMM_IF_NOT_NEGATIVE;
-import static dev.preheat.n64.mips.Mips.REGIMM_LIKELY;
-import static dev.preheat.n64.mips.Mips.REGIMM_LINK;
-import static dev.preheat.n64.mips.Mips.RETURN_ADDRESS;
-import static dev.preheat.n64.mips.Mips.SPECIAL;
-import static dev.preheat.n64.mips.Mips.branchTarget;
-import static dev.preheat.n64.mips.Mips.function;
-import static dev.preheat.n64.mips.Mips.jumpTarget;
-import static dev.preheat.n64.mips.Mips.opcode;
-import static dev.preheat.n64.mips.Mips.rd;
-import static dev.preheat.n64.mips.Mips.rs;
-import static dev.preheat.n64.mips.Mips.rt;
+import static dev.preheat.n64.cpu.CpuContext.*;
+import static dev.preheat.n64.jit.Operand.Register.*;
+import static dev.preheat.n64.jit.Operand.Vector.*;
+import static dev.preheat.n64.jit.X86.Condition.*;
+import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.mips.Mips.*;
 
-import dev.preheat.n64.jit.Bytecode;
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
-import java.lang.classfile.Opcode;
-import java.lang.invoke.MethodHandles;
-import java.util.ArrayList;
+import dev.preheat.n64.jit.Assembler;
+import dev.preheat.n64.jit.Assembler.Label;
+import dev.preheat.n64.jit.X86.Alu;
+import dev.preheat.n64.jit.X86.Condition;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compiles a {@link Region}: the instructions from an entry point to the first call or jump that nothing branches
- * past. This class does the branches and counts the ticks; {@link InstructionCompiler} does the rest.
+ * Compiles a region: the instructions from an entry point to the first call or jump that nothing branches past. This
+ * class does the branches and counts the ticks; {@link InstructionCompiler} does the rest.
  *
  * <p>Compiled code never traps and never touches a device. Where it would, it leaves before that instruction, or before
  * the branch if that is in a delay slot, and the interpreter takes over. So a run is the same, tick for tick, whether
  * or not it was compiled.
  */
 final class RegionCompiler {
-    /** In instructions. The JVM does not optimise a method of more than 8,000 bytes. */
     static final int MAX_INSTRUCTIONS = 96;
 
-    private final CpuBytecode code;
-    private final CodeBuilder out;
+    private final CpuCode code;
+    private final Assembler out;
     private final int start;
     private final int[] words;
+    private final boolean hasWideFloats;
 
     /** Where each run of instructions that is always entered at its top begins. */
-    private final Map<Integer, Label> blocks = new HashMap<>();
+    private final @Nullable Label[] blocks;
 
-    private final List<Runnable> exits = new ArrayList<>();
-
-    private RegionCompiler(CpuBytecode code, int start, int[] words) {
+    /** @param hasWideFloats the layout of the FPU's registers. In the other, the code leaves at each use of them */
+    RegionCompiler(CpuCode code, int start, int[] words, boolean hasWideFloats) {
         this.code = code;
         this.out = code.out;
         this.start = start;
         this.words = words;
+        this.hasWideFloats = hasWideFloats;
+        this.blocks = new Label[words.length];
     }
 
     /** The part of {@code following} that the region at {@code address} consists of. */
@@ -86,39 +59,32 @@ final class RegionCompiler {
         return following;
     }
 
-    static Region compile(int address, int[] words, boolean hasWideFloats) {
-        return Bytecode.implement(
-                MethodHandles.lookup(),
-                Region.class,
-                out -> new RegionCompiler(new CpuBytecode(out, hasWideFloats), address, words).emit());
-    }
-
-    private void emit() {
+    /** Returns the code's offset. */
+    int compile() {
         findBlocks();
         int endOfBlock = 0;
+        boolean isReachable = true;
         for (int index = 0; index < words.length; index++) {
-            Label block = blocks.get(index);
+            Label block = blocks[index];
             if (block != null) {
+                isReachable = true;
                 endOfBlock = endOfBlock(index);
-                out.labelBinding(block).iinc(CpuBytecode.TICKS, index - endOfBlock);
-                out.iload(CpuBytecode.TICKS)
-                        .iflt(exit(index, endOfBlock - index).get());
+                out.bind(block);
+                out.alu(Alu.SUB, DWORD, TICKS, endOfBlock - index);
+                out.jump(LESS, code.exit(addressOf(index), endOfBlock - index));
             }
-            Supplier<Label> leave = exit(index, endOfBlock - index);
-            if (!transfersControl(words[index])) {
-                new InstructionCompiler(code, words[index], leave, endOfBlock - index - 1).emit();
-            } else {
+            Label leave = code.exit(addressOf(index), endOfBlock - index);
+            if (isReachable && transfersControl(words[index])) {
                 transferControl(index, leave);
-                while (index + 1 < words.length && !blocks.containsKey(index + 1)) {
-                    index++;
-                }
+                isReachable = false;
+            } else if (isReachable) {
+                instruction(index, leave, endOfBlock - index - 1);
             }
         }
-        if (fallsOffTheEnd()) {
-            out.goto_(exit(words.length, 0).get());
+        if (isReachable) {
+            code.goTo(addressOf(words.length));
         }
-        exits.forEach(Runnable::run);
-        code.finish();
+        return code.buffer.commit();
     }
 
     /** A delay slot begins a block only if a branch goes straight to it. That is a second copy of it. */
@@ -136,26 +102,25 @@ final class RegionCompiler {
     }
 
     private void addBlock(int first) {
-        if (first >= 0 && first < words.length) {
-            blocks.computeIfAbsent(first, _ -> out.newLabel());
+        if (first >= 0 && first < words.length && blocks[first] == null) {
+            blocks[first] = new Label();
         }
-    }
-
-    private boolean fallsOffTheEnd() {
-        int lastBlock = Collections.max(blocks.keySet());
-        return Arrays.stream(words, lastBlock, words.length).noneMatch(RegionCompiler::transfersControl);
     }
 
     /** A block that ends in a branch is charged for the delay slot too. */
     private int endOfBlock(int first) {
         int end = first + 1;
-        while (end < words.length && !blocks.containsKey(end) && !transfersControl(words[end - 1])) {
+        while (end < words.length && blocks[end] == null && !transfersControl(words[end - 1])) {
             end++;
         }
         return transfersControl(words[end - 1]) ? end + 1 : end;
     }
 
-    private void transferControl(int index, Supplier<Label> leave) {
+    private void instruction(int index, Label leave, int paidAhead) {
+        new InstructionCompiler(code, words[index], leave, hasWideFloats).emit(paidAhead);
+    }
+
+    private void transferControl(int index, Label leave) {
         int word = words[index];
         int address = addressOf(index);
         // Linking to the register that is read could not be done again after leaving from the delay slot.
@@ -163,91 +128,74 @@ final class RegionCompiler {
                 ? (rt(word) & REGIMM_LINK) != 0
                 : opcode(word) == SPECIAL && rd(word) == rs(word);
         if (unusual || index + 1 == words.length) {
-            out.goto_(leave.get());
+            out.jump(leave);
         } else if (isBranch(word)) {
-            Label taken = out.newLabel();
-            test(word, taken, leave);
+            Label taken = new Label();
+            out.jump(test(word, leave), taken);
             finishBranch(index, address + 8, !isLikely(word), leave);
-            out.labelBinding(taken);
+            out.bind(taken);
             finishBranch(index, branchTarget(address, word), true, leave);
         } else if (opcode(word) == SPECIAL) {
-            code.word(rs(word)).dup().istore(CpuBytecode.TARGET).i2l();
-            code.get(rs(word)).lcmp().ifne(leave.get()); // Regions know only 32-bit addresses.
+            out.extend(TARGET, DWORD, gpr(rs(word)), true);
+            out.alu(Alu.CMP, QWORD, TARGET, gpr(rs(word)));
+            out.jump(NOT_EQUAL, leave); // Regions know only 32-bit addresses.
             link(function(word) == JALR ? rd(word) : 0, index, leave);
-            if (rs(word) != RETURN_ADDRESS) {
-                code.reportBranch(address, word, () -> out.iload(CpuBytecode.TARGET));
+            if (code.reportsBranches && rs(word) != RETURN_ADDRESS) {
+                code.reportBranch(address);
             }
-            code.leave(() -> out.iload(CpuBytecode.TARGET));
+            code.goToTarget();
         } else {
             link(opcode(word) == JAL ? RETURN_ADDRESS : 0, index, leave);
             goTo(jumpTarget(address, word));
         }
     }
 
-    private void link(int register, int index, Supplier<Label> leave) {
-        code.set(register, () -> out.loadConstant((long) addressOf(index + 2)));
-        new InstructionCompiler(code, words[index + 1], leave, 0).emit();
+    private void link(int register, int index, Label leave) {
+        code.set(register, addressOf(index + 2));
+        instruction(index + 1, leave, 0);
     }
 
-    private void finishBranch(int index, int target, boolean runsDelaySlot, Supplier<Label> leave) {
+    private void finishBranch(int index, int target, boolean runsDelaySlot, Label leave) {
         if (runsDelaySlot) {
-            new InstructionCompiler(code, words[index + 1], leave, 0).emit();
+            instruction(index + 1, leave, 0);
         } else {
-            out.iinc(CpuBytecode.TICKS, 1);
+            out.alu(Alu.ADD, DWORD, TICKS, 1);
         }
-        code.reportBranch(addressOf(index), words[index], () -> out.loadConstant(target));
+        if (code.reportsBranches) {
+            out.move(DWORD, TARGET, target);
+            code.reportBranch(addressOf(index));
+        }
         goTo(target);
     }
 
-    private void test(int word, Label taken, Supplier<Label> leave) {
+    /** Sets the flags, and returns the condition under which the branch is taken. */
+    private Condition test(int word, Label leave) {
         boolean wanted = (rt(word) & REGIMM_IF_NOT_NEGATIVE) != 0;
         if (opcode(word) == COP1) {
-            code.requireFpu(leave);
-            code.call(CpuBytecode.FPU, Fpu.class, "conditionForBranch")
-                    .branch(wanted ? Opcode.IFNE : Opcode.IFEQ, taken);
-            return;
+            new FloatCompiler(code, word, leave, hasWideFloats).testCondition();
+            return wanted ? NOT_EQUAL : EQUAL;
         }
-        Opcode relation =
+        Condition relation =
                 switch (opcode(word)) {
-                    case BEQ, BEQL -> Opcode.IFEQ;
-                    case BNE, BNEL -> Opcode.IFNE;
-                    case BLEZ, BLEZL -> Opcode.IFLE;
-                    case BGTZ, BGTZL -> Opcode.IFGT;
-                    default -> wanted ? Opcode.IFGE : Opcode.IFLT;
+                    case BEQ, BEQL -> EQUAL;
+                    case BNE, BNEL -> NOT_EQUAL;
+                    case BLEZ, BLEZL -> LESS_OR_EQUAL;
+                    case BGTZ, BGTZL -> GREATER;
+                    default -> wanted ? GREATER_OR_EQUAL : LESS;
                 };
-        code.get(rs(word));
-        code.get(relation == Opcode.IFEQ || relation == Opcode.IFNE ? rt(word) : 0)
-                .lcmp()
-                .branch(relation, taken);
+        out.move(QWORD, RAX, gpr(rs(word)));
+        out.alu(Alu.CMP, QWORD, RAX, gpr(relation == EQUAL || relation == NOT_EQUAL ? rt(word) : 0));
+        return relation;
     }
 
     private void goTo(int target) {
-        Label block = blocks.get((target - start) / 4);
+        int index = (target - start) / 4;
+        Label block = index >= 0 && index < words.length ? blocks[index] : null;
         if (block == null) {
-            code.leave(() -> out.loadConstant(target));
+            code.goTo(target);
         } else {
-            out.goto_(block);
+            out.jump(block);
         }
-    }
-
-    /** A way out before instruction {@code index}, which gives back the ticks of the rest of its block. It is emitted only if it is asked for. */
-    private Supplier<Label> exit(int index, int unused) {
-        return new Supplier<>() {
-            private @Nullable Label label;
-
-            @Override
-            public Label get() {
-                if (label == null) {
-                    Label created = out.newLabel();
-                    exits.add(() -> {
-                        out.labelBinding(created).iinc(CpuBytecode.TICKS, unused);
-                        code.leave(() -> out.loadConstant(addressOf(index)));
-                    });
-                    label = created;
-                }
-                return label;
-            }
-        };
     }
 
     private static boolean transfersControl(int word) {

@@ -1,8 +1,7 @@
 /**
- * The VR4300: its interpreter, coprocessors, compiler to JVM bytecode and idle-loop detection.
+ * The VR4300: its interpreter, coprocessors, recompiler to x86-64 and idle-loop detection.
  *
- * <p>It may use {@code bus}, {@code jit} and {@code mips}. Compiled code calls methods by name, and {@code
- * RegionCacheTest} holds it to the interpreter.
+ * <p>It may use {@code bus}, {@code jit} and {@code mips}. {@code RegionCacheTest} holds compiled code to the interpreter.
  */
 @NullMarked
 @API(status = INTERNAL)

@@ -1,5 +1,5 @@
 /**
- * Turns emitted bytecode into hidden classes, for the CPU's and the RSP's compilers. It uses no other package.
+ * An x86-64 assembler and executable memory, for the CPU's and the RSP's recompilers. It uses no other package.
  */
 @NullMarked
 @API(status = INTERNAL)

@@ -65,6 +65,8 @@ import static dev.preheat.n64.mips.Mips.unsignedImmediate;
 import dev.preheat.n64.bus.RspMemory;
 import dev.preheat.n64.bus.StateSerializer;
 import dev.preheat.n64.devices.RdpInterface;
+import dev.preheat.n64.jit.CodeBuffer;
+import dev.preheat.n64.rsp.RspContext.Field;
 
 /**
  * The RSP's scalar unit: a 32-bit MIPS core with no exceptions, no multiplier and no likely branches. It runs whatever
@@ -77,10 +79,10 @@ public final class Rsp implements StateSerializer.Stateful {
     static final int PC_MASK = 0xFFC;
 
     /** COP0's registers from this one on are the RDP's. */
-    private static final int FIRST_RDP_REGISTER = 8;
+    static final int FIRST_RDP_REGISTER = 8;
 
     /** A loop this short around a control register is taken to be waiting, and gives up the rest of its turn. */
-    private static final int MAX_POLL_INSTRUCTIONS = 6;
+    static final int MAX_POLL_INSTRUCTIONS = 6;
 
     private final int[] gpr = new int[32];
     private final RspInterface control;
@@ -89,6 +91,7 @@ public final class Rsp implements StateSerializer.Stateful {
     private final VectorUnit vectors = new VectorUnit();
     private final VectorTransfers transfers;
     private final RspBlockCache blocks;
+    private final CompiledRsp compiled;
     private long instructions;
 
     /** Whether it is polling for what can only come from the CPU. */
@@ -103,6 +106,7 @@ public final class Rsp implements StateSerializer.Stateful {
         this.rdp = rdp;
         this.memory = memory;
         this.transfers = new VectorTransfers(vectors.registers, memory);
+        this.compiled = new CompiledRsp(gpr, vectors, memory, control, rdp);
     }
 
     /** A running count that is no part of a snapshot. */
@@ -117,37 +121,37 @@ public final class Rsp implements StateSerializer.Stateful {
         waiting = false;
         while (instructions < end && !waiting && control.isRunning()) {
             int pc = control.pc & PC_MASK;
-            RspBlockCache.Compiled compiled =
-                    compiles && (control.nextPc & PC_MASK) == pc + Integer.BYTES ? blocks.at(pc) : null;
-            if (compiled != null && compiled.words.length <= end - instructions) {
-                long outcome = compiled.block.run(
-                        this, gpr, memory, vectors, transfers, vectors.registers, vectors.registers.lanes);
-                instructions += (int) outcome;
-                control.pc = (int) (outcome >>> Integer.SIZE) & PC_MASK;
-                control.nextPc = (control.pc + Integer.BYTES) & PC_MASK;
-            } else {
-                interpret(end);
+            boolean mayBeCompiled =
+                    CodeBuffer.IS_SUPPORTED && compiles && ((control.nextPc - pc) & PC_MASK) == Integer.BYTES;
+            RspBlockCache.Microcode microcode = mayBeCompiled ? blocks.prepare(pc) : null;
+            int reason = microcode == null ? RspContext.OUT_OF_TICKS : runCompiled(microcode, end);
+            if (reason != RspContext.NEEDS_BLOCK) {
+                interpret(reason == RspContext.NEEDS_INTERPRETER ? instructions + 1 : end);
             }
         }
     }
 
-    /**
-     * Runs an instruction of COP0, and returns whether the code after it may follow at once.
-     *
-     * @param nextPc the address that runs after it
-     * @param uncounted how many instructions have run before it that {@link #instructions} lacks
-     */
-    boolean accessControl(int word, int nextPc, int uncounted) {
-        long codeVersion = memory.codeVersion;
-        moveControl(word);
-        gpr[0] = 0;
-        waiting = (nextPc & PC_MASK) == polledAt && instructions + uncounted - polledAfter <= MAX_POLL_INSTRUCTIONS;
-        polledAt = nextPc & PC_MASK;
-        polledAfter = instructions + uncounted;
-        return !waiting && control.isRunning() && memory.codeVersion == codeVersion;
+    private int runCompiled(RspBlockCache.Microcode microcode, long end) {
+        compiled.set(Field.TICKS_LEFT, (int) (end - instructions));
+        compiled.set(Field.POLLED_AT, polledAt);
+        compiled.set(Field.TICKS_AT_POLL, (int) (end - polledAfter));
+        int reason = compiled.run(microcode);
+        instructions = end - compiled.get(Field.TICKS_LEFT);
+        polledAt = compiled.get(Field.POLLED_AT);
+        polledAfter = end - compiled.get(Field.TICKS_AT_POLL);
+        return reason;
     }
 
-    /** Runs to where a block may start. */
+    /** Runs an instruction of COP0, and returns whether the code at {@code nextPc} may follow at once. */
+    private boolean accessControl(int word, int nextPc) {
+        moveControl(word);
+        waiting = (nextPc & PC_MASK) == polledAt && instructions - polledAfter <= MAX_POLL_INSTRUCTIONS;
+        polledAt = nextPc & PC_MASK;
+        polledAfter = instructions;
+        return !waiting && control.isRunning();
+    }
+
+    /** Runs up to the next jump's target. */
     private void interpret(long end) {
         int[] r = gpr;
         int pc = control.pc;
@@ -155,9 +159,8 @@ public final class Rsp implements StateSerializer.Stateful {
         boolean leaving = false;
         while (instructions < end && !leaving) {
             int word = memory.instruction(pc);
-            leaving = nextPc != ((pc + Integer.BYTES) & PC_MASK)
-                    || blocks.mayStartAt(nextPc)
-                    || RspCompiler.isBreak(word);
+            leaving =
+                    nextPc != ((pc + Integer.BYTES) & PC_MASK) || (opcode(word) == SPECIAL && function(word) == BREAK);
             pc = nextPc;
             nextPc += 4;
             int s = r[rs(word)];
@@ -188,7 +191,7 @@ public final class Rsp implements StateSerializer.Stateful {
                 case ORI -> r[rt] = s | unsignedImmediate(word);
                 case XORI -> r[rt] = s ^ unsignedImmediate(word);
                 case LUI -> r[rt] = immediate << 16;
-                case COP0 -> leaving |= !accessControl(word, pc, 0);
+                case COP0 -> leaving |= !accessControl(word, pc);
                 case COP2 -> {
                     if (VectorUnit.computes(word)) {
                         vectors.compute(word);

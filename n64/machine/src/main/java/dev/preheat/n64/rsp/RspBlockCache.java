@@ -1,92 +1,119 @@
 package dev.preheat.n64.rsp;
 
+import static dev.preheat.n64.jit.Operand.Register.*;
+import static dev.preheat.n64.jit.Operand.Vector.*;
+import static dev.preheat.n64.jit.X86.Condition.*;
+import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.mips.Mips.*;
+
 import dev.preheat.n64.bus.RspMemory;
-import java.nio.IntBuffer;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the RSP's hot code and keeps it compiled. Microcode swaps overlays many times a frame, so an address has
- * several blocks, and each is compared with the RSP's memory when it is first entered after a write to the code.
+ * Finds the RSP's hot code and keeps it compiled. Microcode swaps overlays many times a frame, so an address has several
+ * blocks, and each content that the code's memory has had keeps a table of those that fit it.
  */
 final class RspBlockCache {
-    /** {@code other} is the block for another overlay at the same address. */
-    static final class Compiled {
-        final int[] words;
-        final RspBlock block;
-        private final @Nullable Compiled other;
-        private long matchedVersion = -1;
+    /** One content of the code's memory. */
+    static final class Microcode {
+        final RspCode code;
+        private final int[] words;
+        private final int[] offsets = new int[SLOTS];
+        final MemorySegment table = MemorySegment.ofArray(offsets);
 
-        private Compiled(int[] words, RspBlock block, @Nullable Compiled other) {
+        private Microcode(RspCode code, int[] words) {
+            this.code = code;
             this.words = words;
-            this.block = block;
-            this.other = other;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Microcode microcode && Arrays.equals(words, microcode.words);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.hashCode(words);
         }
     }
 
-    private record Source(int address, IntBuffer words) {}
+    /** {@code other} is the block for another overlay at the same address. */
+    @SuppressWarnings("ArrayRecordComponent") // Blocks are never compared.
+    private record Block(int[] words, int offset, @Nullable Block other) {}
 
-    static final int COMPILE_THRESHOLD = 4000;
-    private static final int MAX_OVERLAYS = 8;
-    private static final int MAX_SHARED = 20_000;
+    static final int COMPILE_THRESHOLD = 100;
+
+    private static final int MAX_OVERLAYS = 16;
+    private static final int MAX_MICROCODES = 512;
     private static final int SLOTS = RspMemory.BANK_BYTES / Integer.BYTES;
 
-    /** All machines share their code, so the JVM optimises it once however many threads mine. */
-    private static final Map<Source, RspBlock> SHARED = new ConcurrentHashMap<>();
-
     private final RspMemory memory;
-    private final @Nullable Compiled[] slots = new Compiled[SLOTS];
+    private final @Nullable Block[] slots = new Block[SLOTS];
     private final int[] misses = new int[SLOTS];
+    private final Map<Microcode, Microcode> microcodes = new HashMap<>();
+
+    /** A copy of the code's memory, to look it up by. Null until something is hot. */
+    private @Nullable Microcode key;
+
+    private @Nullable Microcode current;
+    private long currentVersion;
 
     RspBlockCache(RspMemory memory) {
         this.memory = memory;
     }
 
-    /** The block that starts at an address, or null if that is not hot yet. */
+    /** Returns what is loaded, with the block at an address ready to be entered, or null if that is not hot yet. */
     @Nullable
-    Compiled at(int address) {
+    Microcode prepare(int address) {
         int slot = address / Integer.BYTES;
-        for (Compiled known = slots[slot]; known != null; known = known.other) {
-            if (known.matchedVersion == memory.codeVersion) {
-                return known;
-            }
+        Microcode loaded = key == null ? null : loaded(key);
+        if (loaded != null && loaded.offsets[slot] != 0) {
+            return loaded;
         }
-        return compare(slot);
-    }
-
-    boolean mayStartAt(int address) {
-        return slots[(address & Rsp.PC_MASK) / Integer.BYTES] != null;
-    }
-
-    private @Nullable Compiled compare(int slot) {
-        int first = SLOTS + slot;
         int overlays = 0;
-        for (Compiled known = slots[slot]; known != null; known = known.other) {
-            if (Arrays.equals(memory.words, first, first + known.words.length, known.words, 0, known.words.length)) {
-                known.matchedVersion = memory.codeVersion;
-                return known;
+        for (Block known = slots[slot]; known != null && loaded != null; known = known.other) {
+            if (Arrays.equals(loaded.words, slot, slot + known.words.length, known.words, 0, known.words.length)) {
+                loaded.offsets[slot] = known.offset;
+                return loaded;
             }
             overlays++;
         }
         if (++misses[slot] == COMPILE_THRESHOLD) {
             misses[slot] = 0;
-            compile(slot, overlays < MAX_OVERLAYS ? slots[slot] : null);
+            compile(slot, overlays < MAX_OVERLAYS);
         }
         return null;
     }
 
-    private void compile(int slot, @Nullable Compiled other) {
-        int address = slot * Integer.BYTES;
-        int[] words = RspCompiler.extent(Arrays.copyOfRange(memory.words, SLOTS + slot, 2 * SLOTS));
-        if (words.length > 0) {
-            if (SHARED.size() > MAX_SHARED) {
-                SHARED.clear();
-            }
-            RspBlock block = SHARED.computeIfAbsent(
-                    new Source(address, IntBuffer.wrap(words)), _ -> RspCompiler.compile(address, words));
-            slots[slot] = new Compiled(words, block, other);
+    private Microcode loaded(Microcode copy) {
+        if (current == null || currentVersion != memory.codeVersion) {
+            System.arraycopy(memory.words, SLOTS, copy.words, 0, SLOTS);
+            current = microcodes.get(copy);
+            currentVersion = memory.codeVersion;
         }
+        if (current == null) {
+            if (microcodes.size() == MAX_MICROCODES) {
+                microcodes.clear();
+            }
+            current = new Microcode(copy.code, copy.words.clone());
+            microcodes.put(current, current);
+        }
+        return current;
+    }
+
+    private void compile(int slot, boolean keepsOthers) {
+        if (key == null || key.code.buffer.isFull()) {
+            key = new Microcode(new RspCode(), new int[SLOTS]);
+            current = null;
+            microcodes.clear();
+            Arrays.fill(slots, null);
+        }
+        int[] words = RspCompiler.extent(Arrays.copyOfRange(memory.words, SLOTS + slot, 2 * SLOTS));
+        int offset = new RspCompiler(key.code, slot * Integer.BYTES, words).compile();
+        slots[slot] = new Block(words, offset, keepsOthers ? slots[slot] : null);
     }
 }

@@ -1,255 +1,236 @@
 package dev.preheat.n64.rsp;
 
+import static dev.preheat.n64.jit.Operand.Register.*;
+import static dev.preheat.n64.jit.Operand.Vector.*;
+import static dev.preheat.n64.jit.X86.Condition.*;
+import static dev.preheat.n64.jit.X86.Size.*;
 import static dev.preheat.n64.mips.Mips.*;
+import static dev.preheat.n64.rsp.RspContext.*;
 
-import dev.preheat.n64.bus.RspMemory;
-import dev.preheat.n64.jit.Bytecode;
-import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
-import java.lang.classfile.Opcode;
-import java.lang.invoke.MethodHandles;
+import dev.preheat.n64.jit.Assembler;
+import dev.preheat.n64.jit.Assembler.Label;
+import dev.preheat.n64.jit.Operand.Address;
+import dev.preheat.n64.jit.X86.Alu;
+import dev.preheat.n64.jit.X86.Condition;
+import dev.preheat.n64.jit.X86.Shift;
+import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86.Unary;
+import dev.preheat.n64.rsp.RspContext.Field;
 import java.util.Arrays;
 
 /**
- * Compiles an {@link RspBlock}. Scalar instructions become bytecode, and vector ones calls with constant operands. A
- * block ends wherever the interpreter would look up from its work, so a run is the same whether or not it was compiled.
+ * Compiles a block: the instructions up to the first branch or jump, and its delay slot. The code leaves before whatever
+ * has an effect outside the RSP or is rare, and the interpreter runs that. So a run is the same, tick for tick, whether or
+ * not it was compiled.
  */
 final class RspCompiler {
-    private static final int MAX_INSTRUCTIONS = 40;
+    private static final int MAX_INSTRUCTIONS = 64;
 
-    // The locals: the arguments of RspBlock.run, then a branch's verdict or a jump's target.
-    private static final int RSP = 1;
-    private static final int GPR = 2;
-    private static final int MEMORY = 3;
-    static final int VECTORS = 4;
-    private static final int TRANSFERS = 5;
-    static final int REGISTERS = 6;
-    static final int LANES = 7;
-    private static final int DECISION = 8;
+    private final RspCode code;
+    private final Assembler out;
+    private final int start;
+    private final int[] words;
 
-    private final Bytecode code;
-    private final CodeBuilder out;
-
-    private RspCompiler(CodeBuilder out) {
-        this.code = new Bytecode(out);
-        this.out = out;
+    RspCompiler(RspCode code, int start, int[] words) {
+        this.code = code;
+        this.out = code.out;
+        this.start = start;
+        this.words = words;
     }
 
-    /** The part of {@code following} that a block consists of, which may be none. */
+    /** The part of {@code following} that a block consists of. */
     static int[] extent(int[] following) {
-        int length = 0;
-        while (length < Math.min(following.length, MAX_INSTRUCTIONS) && !isBreak(following[length])) {
-            int word = following[length];
-            if (!isBranch(word) && !isJump(word)) {
-                length++;
-            } else if (length + 1 < following.length
-                    && fitsDelaySlot(following[length + 1], word)
-                    && !branchesAndLinks(word)) {
-                length += 2;
-                if (isJump(word)) {
-                    break;
-                }
-            } else {
-                break;
-            }
+        int last = 0;
+        while (last + 1 < MAX_INSTRUCTIONS && last + 1 < following.length && !transfersControl(following[last])) {
+            last++;
         }
-        return Arrays.copyOf(following, length);
+        return Arrays.copyOf(following, Math.min(last + (transfersControl(following[last]) ? 2 : 1), following.length));
     }
 
-    static RspBlock compile(int address, int[] words) {
-        return Bytecode.implement(
-                MethodHandles.lookup(), RspBlock.class, out -> new RspCompiler(out).emit(address, words));
-    }
-
-    static boolean isBreak(int word) {
-        return opcode(word) == SPECIAL && function(word) == BREAK;
-    }
-
-    private static boolean fitsDelaySlot(int word, int branch) {
-        return isPlain(word) || (opcode(word) == COP0 && isJump(branch));
-    }
-
-    private static boolean isBranch(int word) {
-        return opcode(word) == REGIMM || (opcode(word) >= BEQ && opcode(word) <= BGTZ);
-    }
-
-    private static boolean isJump(int word) {
+    private static boolean transfersControl(int word) {
         return opcode(word) == SPECIAL
                 ? function(word) == JR || function(word) == JALR
-                : opcode(word) == J || opcode(word) == JAL;
+                : opcode(word) >= REGIMM && opcode(word) <= BGTZ;
     }
 
-    private static boolean isPlain(int word) {
-        return opcode(word) != COP0 && !isBreak(word) && !isBranch(word) && !isJump(word);
-    }
-
-    private static boolean branchesAndLinks(int word) {
-        return opcode(word) == REGIMM && (rt(word) & REGIMM_LINK) != 0;
-    }
-
-    private void emit(int start, int[] words) {
+    /** Returns the code's offset. */
+    int compile() {
+        out.alu(Alu.SUB, DWORD, TICKS, words.length);
+        out.jump(LESS, code.exit(OUT_OF_TICKS, start, false, words.length));
+        boolean inDelaySlot = false;
         for (int index = 0; index < words.length; index++) {
             int word = words[index];
             int address = start + index * Integer.BYTES;
-            if (isPlain(word)) {
-                plain(word);
+            int unused = words.length - index;
+            Label leave = code.exit(NEEDS_INTERPRETER, address, inDelaySlot, unused);
+            if (transfersControl(word) && unused == 2) {
+                transferControl(address, word);
+                inDelaySlot = true;
+                continue;
+            }
+            if (!inDelaySlot && (unused == 1 || opcode(word) == COP0)) {
+                out.move(DWORD, NEXT, (address + Integer.BYTES) & Rsp.PC_MASK);
+            }
+            if (transfersControl(word)) {
+                out.jump(leave);
             } else if (opcode(word) == COP0) {
-                Label goOn = out.newLabel();
-                accessControl(word, code.constant(address + Integer.BYTES), index)
-                        .ifne(goOn);
-                leave(code.constant(address + Integer.BYTES), index + 1);
-                out.labelBinding(goOn);
-            } else if (isJump(word)) {
-                jump(address, word);
-                if (isPlain(words[index + 1])) {
-                    plain(words[index + 1]);
-                } else {
-                    accessControl(words[index + 1], () -> out.iload(DECISION), index + 1)
-                            .pop();
-                }
-                leave(() -> out.iload(DECISION), words.length);
-                return;
+                accessControl(word, unused, leave);
             } else {
-                index++;
-                branch(branchTarget(address, word), word, words[index], index + 1);
+                plain(word, leave);
             }
         }
-        leave(code.constant(start + words.length * Integer.BYTES), words.length);
+        code.goToNext();
+        return code.buffer.commit();
     }
 
-    private CodeBuilder accessControl(int word, Runnable nextPc, int index) {
-        return code.call(RSP, Rsp.class, "accessControl", code.constant(word), nextPc, code.constant(index));
-    }
-
-    private void jump(int address, int word) {
-        (opcode(word) == SPECIAL ? get(rs(word)) : out.loadConstant(word << 2)).istore(DECISION);
-        if (opcode(word) == JAL || (opcode(word) == SPECIAL && function(word) == JALR)) {
-            set(opcode(word) == JAL ? RETURN_ADDRESS : rd(word), code.constant((address + 8) & Rsp.PC_MASK));
-        }
-    }
-
-    private void branch(int target, int word, int delayed, int instructionsIfTaken) {
-        get(rs(word));
-        if (opcode(word) == BEQ || opcode(word) == BNE) {
-            get(rt(word)).ixor();
-        }
-        out.istore(DECISION);
-        plain(delayed);
-        Label notTaken = out.newLabel();
-        out.iload(DECISION);
+    private void transferControl(int address, int word) {
+        int after = (address + 2 * Integer.BYTES) & Rsp.PC_MASK;
+        int linked = 0;
         switch (opcode(word)) {
-            case BEQ -> out.ifne(notTaken);
-            case BNE -> out.ifeq(notTaken);
-            case BLEZ -> out.ifgt(notTaken);
-            case BGTZ -> out.ifle(notTaken);
-            default -> out.branch((rt(word) & REGIMM_IF_NOT_NEGATIVE) != 0 ? Opcode.IFLT : Opcode.IFGE, notTaken);
+            case SPECIAL -> {
+                out.move(DWORD, NEXT, gpr(rs(word)));
+                out.alu(Alu.AND, DWORD, NEXT, Rsp.PC_MASK);
+                linked = function(word) == JALR ? rd(word) : 0;
+            }
+            case J, JAL -> {
+                out.move(DWORD, NEXT, (word << 2) & Rsp.PC_MASK);
+                linked = opcode(word) == JAL ? RETURN_ADDRESS : 0;
+            }
+            default -> {
+                out.move(DWORD, NEXT, after);
+                out.move(DWORD, RCX, branchTarget(address, word) & Rsp.PC_MASK);
+                operate(Alu.CMP, rs(word), opcode(word) == BEQ || opcode(word) == BNE ? rt(word) : 0);
+                out.moveIf(conditionOf(word), NEXT, RCX);
+                linked = opcode(word) == REGIMM && (rt(word) & REGIMM_LINK) != 0 ? RETURN_ADDRESS : 0;
+            }
         }
-        leave(code.constant(target), instructionsIfTaken);
-        out.labelBinding(notTaken);
+        if (linked != 0) {
+            out.move(DWORD, gpr(linked), after);
+        }
     }
 
-    private void leave(Runnable address, int instructions) {
-        address.run();
-        out.loadConstant(instructions);
-        code.callStatic(Bytecode.class, "outcome").lreturn();
+    private static Condition conditionOf(int branch) {
+        return switch (opcode(branch)) {
+            case BEQ -> EQUAL;
+            case BNE -> NOT_EQUAL;
+            case BLEZ -> LESS_OR_EQUAL;
+            case BGTZ -> GREATER;
+            default -> (rt(branch) & REGIMM_IF_NOT_NEGATIVE) != 0 ? GREATER_OR_EQUAL : LESS;
+        };
     }
 
-    private void plain(int word) {
-        int rs = rs(word);
-        int rt = rt(word);
-        Runnable address = () -> get(rs).loadConstant(immediate(word)).iadd();
-        switch (opcode(word)) {
-            case SPECIAL -> special(word, rs, rt);
-            case ADDI, ADDIU -> set(rt, address);
-            case SLTI, SLTIU -> setIfLess(rt, rs, code.constant(immediate(word)), opcode(word) == SLTIU);
-            case ANDI ->
-                set(rt, () -> get(rs).loadConstant(unsignedImmediate(word)).iand());
-            case ORI ->
-                set(rt, () -> get(rs).loadConstant(unsignedImmediate(word)).ior());
-            case XORI ->
-                set(rt, () -> get(rs).loadConstant(unsignedImmediate(word)).ixor());
-            case LUI -> set(rt, code.constant(immediate(word) << 16));
-            case LB -> set(rt, () -> access("readByte", address).i2b());
-            case LBU -> set(rt, () -> access("readByte", address));
-            case LH -> set(rt, () -> access("readHalf", address).i2s());
-            case LHU -> set(rt, () -> access("readHalf", address));
-            case LW, LWU -> set(rt, () -> access("readWord", address));
-            case SB -> access("writeByte", address, () -> get(rt));
-            case SH -> access("writeHalf", address, () -> get(rt));
-            case SW -> access("writeWord", address, () -> get(rt));
-            case COP2 -> vector(word);
-            case LWC2, SWC2 -> transfer(word, opcode(word) == LWC2);
+    /** Reads any register but the semaphore, or sets the addresses of a DMA. It leaves a loop that polls to {@link Rsp}. */
+    private void accessControl(int word, int unused, Label leave) {
+        int register = rd(word) % (2 * Rsp.FIRST_RDP_REGISTER);
+        boolean reads = rs(word) == MOVE_FROM && register != RspInterface.SEMAPHORE;
+        if (!reads && !(rs(word) == MOVE_TO && register <= RspInterface.RDRAM_ADDRESS)) {
+            out.jump(leave);
+            return;
+        }
+        Label isWorking = new Label();
+        out.lea(DWORD, RCX, TICKS.at(unused));
+        out.alu(Alu.CMP, DWORD, NEXT, Field.POLLED_AT.address());
+        out.jump(NOT_EQUAL, isWorking);
+        out.lea(DWORD, RAX, RCX.at(Rsp.MAX_POLL_INSTRUCTIONS));
+        out.alu(Alu.CMP, DWORD, RAX, Field.TICKS_AT_POLL.address());
+        out.jump(GREATER_OR_EQUAL, leave);
+        out.bind(isWorking);
+        out.move(DWORD, Field.POLLED_AT.address(), NEXT);
+        out.move(DWORD, Field.TICKS_AT_POLL.address(), RCX);
+
+        Address copy = CONTROL.at(register * Integer.BYTES);
+        if (reads) {
+            out.move(DWORD, RAX, copy);
+            code.set(rt(word));
+        } else {
+            out.move(DWORD, RAX, gpr(rt(word)));
+            out.alu(Alu.AND, DWORD, RAX, RspInterface.addressBits(register));
+            out.move(DWORD, copy, RAX);
+        }
+    }
+
+    private void plain(int word, Label leave) {
+        int opcode = opcode(word);
+        switch (opcode) {
+            case SPECIAL -> special(word, leave);
+            case ADDI, ADDIU -> withImmediate(word, Alu.ADD, immediate(word));
+            case ANDI -> withImmediate(word, Alu.AND, unsignedImmediate(word));
+            case ORI -> withImmediate(word, Alu.OR, unsignedImmediate(word));
+            case XORI -> withImmediate(word, Alu.XOR, unsignedImmediate(word));
+            case LUI -> {
+                out.move(DWORD, RAX, immediate(word) << 16);
+                code.set(rt(word));
+            }
+            case SLTI, SLTIU -> {
+                out.alu(Alu.CMP, DWORD, gpr(rs(word)), immediate(word));
+                out.setIf(opcode == SLTIU ? BELOW : LESS, RAX);
+                code.set(rt(word));
+            }
+            case LB, LBU -> load(word, BYTE, leave);
+            case LH, LHU -> load(word, WORD, leave);
+            case LW, LWU -> load(word, DWORD, leave);
+            case SB -> store(word, BYTE, leave);
+            case SH -> store(word, WORD, leave);
+            case SW -> store(word, DWORD, leave);
+            case COP2 -> new VectorCompiler(code, word, leave).emit();
+            case LWC2, SWC2 -> new TransferCompiler(code, word, leave).emit();
             default -> {}
         }
     }
 
-    private void special(int word, int rs, int rt) {
-        int rd = rd(word);
-        Runnable shift = function(word) < SLLV ? code.constant(sa(word)) : () -> get(rs);
+    private void special(int word, Label leave) {
         switch (function(word)) {
-            case SLL, SLLV -> set(rd, () -> operands(rt, shift).ishl());
-            case SRL, SRLV -> set(rd, () -> operands(rt, shift).iushr());
-            case SRA, SRAV -> set(rd, () -> operands(rt, shift).ishr());
-            case ADD, ADDU -> set(rd, () -> operands(rs, () -> get(rt)).iadd());
-            case SUB, SUBU -> set(rd, () -> operands(rs, () -> get(rt)).isub());
-            case AND -> set(rd, () -> operands(rs, () -> get(rt)).iand());
-            case OR -> set(rd, () -> operands(rs, () -> get(rt)).ior());
-            case XOR -> set(rd, () -> operands(rs, () -> get(rt)).ixor());
-            case NOR ->
-                set(rd, () -> operands(rs, () -> get(rt)).ior().iconst_m1().ixor());
-            case SLT, SLTU -> setIfLess(rd, rs, () -> get(rt), function(word) == SLTU);
-            default -> {}
+            case SLL, SLLV -> shift(word, Shift.SHL);
+            case SRL, SRLV -> shift(word, Shift.SHR);
+            case SRA, SRAV -> shift(word, Shift.SAR);
+            case ADD, ADDU -> operate(Alu.ADD, rs(word), rt(word));
+            case SUB, SUBU -> operate(Alu.SUB, rs(word), rt(word));
+            case AND -> operate(Alu.AND, rs(word), rt(word));
+            case OR -> operate(Alu.OR, rs(word), rt(word));
+            case XOR -> operate(Alu.XOR, rs(word), rt(word));
+            case NOR -> {
+                operate(Alu.OR, rs(word), rt(word));
+                out.unary(Unary.NOT, DWORD, RAX);
+            }
+            case SLT, SLTU -> {
+                operate(Alu.CMP, rs(word), rt(word));
+                out.setIf(function(word) == SLTU ? BELOW : LESS, RAX);
+            }
+            default -> out.jump(leave);
+        }
+        code.set(rd(word));
+    }
+
+    private void withImmediate(int word, Alu operation, int value) {
+        out.move(DWORD, RAX, gpr(rs(word)));
+        out.alu(operation, DWORD, RAX, value);
+        code.set(rt(word));
+    }
+
+    private void operate(Alu operation, int left, int right) {
+        out.move(DWORD, RAX, gpr(left));
+        out.alu(operation, DWORD, RAX, gpr(right));
+    }
+
+    private void shift(int word, Shift operation) {
+        out.move(DWORD, RAX, gpr(rt(word)));
+        if (function(word) < SLLV) {
+            out.shift(operation, DWORD, RAX, sa(word));
+        } else {
+            out.move(DWORD, RCX, gpr(rs(word)));
+            out.shiftByCount(operation, DWORD, RAX);
         }
     }
 
-    private void vector(int word) {
-        if (!VectorUnit.computes(word)) {
-            code.call(VECTORS, VectorUnit.class, "move", code.constant(word), () -> out.aload(GPR));
-        } else if (!Simd.IS_AVAILABLE || !new VectorCompiler(code, word).emit()) {
-            code.call(VECTORS, VectorUnit.class, "compute", code.constant(word));
-        }
+    private void load(int word, Size size, Label leave) {
+        code.locate(rs(word), immediate(word));
+        out.extend(RAX, size, code.data(size, leave), opcode(word) == LB || opcode(word) == LH);
+        code.set(rt(word));
     }
 
-    private void transfer(int word, boolean load) {
-        String method = load ? "load" : "store";
-        if (VectorTransfers.isOfWholeLanes(word)) {
-            method += load && Simd.IS_AVAILABLE ? "LanesAtOnce" : "Lanes";
-        } else if (VectorTransfers.isOfPackedBytes(word)) {
-            method += !load ? "BytesByWords" : Simd.IS_AVAILABLE ? "BytesAtOnce" : "";
-        }
-        code.call(TRANSFERS, VectorTransfers.class, method, code.constant(word), () -> get(rs(word)));
-    }
-
-    private CodeBuilder access(String method, Runnable... arguments) {
-        return code.call(MEMORY, RspMemory.class, method, arguments);
-    }
-
-    private void setIfLess(int destination, int left, Runnable right, boolean unsigned) {
-        set(destination, () -> {
-            operands(left, right);
-            code.callStatic(Integer.class, unsigned ? "compareUnsigned" : "compare")
-                    .loadConstant(31)
-                    .iushr();
-        });
-    }
-
-    private CodeBuilder operands(int left, Runnable right) {
-        get(left);
-        right.run();
-        return out;
-    }
-
-    private CodeBuilder get(int register) {
-        return register == 0
-                ? out.iconst_0()
-                : out.aload(GPR).loadConstant(register).iaload();
-    }
-
-    private void set(int register, Runnable value) {
-        if (register != 0) {
-            out.aload(GPR).loadConstant(register);
-            value.run();
-            out.iastore();
-        }
+    private void store(int word, Size size, Label leave) {
+        code.locate(rs(word), immediate(word));
+        out.move(DWORD, RCX, gpr(rt(word)));
+        out.move(size, code.data(size, leave), RCX);
     }
 }

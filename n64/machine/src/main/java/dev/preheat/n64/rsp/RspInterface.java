@@ -15,12 +15,12 @@ public final class RspInterface implements BusDevice {
     private static final int REGISTERS = Bus.RSP_MEMORY + 0x4_0000;
     private static final int PROGRAM_COUNTER = Bus.RSP_MEMORY + 0x8_0000;
 
-    private static final int MEMORY_ADDRESS = 0;
-    private static final int RDRAM_ADDRESS = 1;
+    static final int MEMORY_ADDRESS = 0;
+    static final int RDRAM_ADDRESS = 1;
     private static final int READ_LENGTH = 2;
     private static final int WRITE_LENGTH = 3;
     private static final int STATUS = 4;
-    private static final int SEMAPHORE = 7;
+    static final int SEMAPHORE = 7;
 
     // Status as it is read. Single step, interrupt on break and eight signals follow one another.
     private static final int HALTED = 1;
@@ -90,7 +90,7 @@ public final class RspInterface implements BusDevice {
     public void write(int address, int value) {
         if (address < REGISTERS) {
             memory[BusDevice.register(address, memory.length)] = value;
-            bus.rspMemory.codeVersion++;
+            bus.rspMemory.codeVersion += (address & RspMemory.BANK_BYTES) != 0 ? 1 : 0;
         } else if (address < PROGRAM_COUNTER) {
             writeRegister(BusDevice.register(address, 8), value);
         } else if (BusDevice.register(address, 8) == 0) {
@@ -116,13 +116,18 @@ public final class RspInterface implements BusDevice {
 
     void writeRegister(int register, int value) {
         switch (register) {
-            case MEMORY_ADDRESS -> memoryAddress = value & (RspMemory.BANK_BYTES | OFFSET_MASK);
-            case RDRAM_ADDRESS -> rdramAddress = value & RDRAM_ADDRESS_MASK;
+            case MEMORY_ADDRESS -> memoryAddress = value & addressBits(register);
+            case RDRAM_ADDRESS -> rdramAddress = value & addressBits(register);
             case READ_LENGTH, WRITE_LENGTH -> transfer(value, register == WRITE_LENGTH);
             case STATUS -> writeStatus(value);
             case SEMAPHORE -> semaphore = 0;
             default -> {}
         }
+    }
+
+    /** Those that one of the two address registers keeps. */
+    static int addressBits(int register) {
+        return register == MEMORY_ADDRESS ? RspMemory.BANK_BYTES | OFFSET_MASK : RDRAM_ADDRESS_MASK;
     }
 
     private void writeStatus(int value) {

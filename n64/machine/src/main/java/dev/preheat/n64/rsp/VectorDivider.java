@@ -8,22 +8,28 @@ import java.util.stream.IntStream;
  * 32-bit operand takes two instructions: the "high" one latches the upper half and gives that of the last result.
  */
 final class VectorDivider implements StateSerializer.Stateful {
-    private static final int TABLE_SIZE = 512;
+    static final int TABLE_SIZE = 512;
+
+    /** Once the highest bit is at the top, the nine below it are the index. */
+    static final int INDEX_SHIFT = 22;
+
+    static final int MANTISSA_SHIFT = 14;
+
     private static final int MAX_MANTISSA = 0x1_FFFF;
 
     /** Mantissas of 17 bits. The chip's tables leave out the top one, which is always set. */
-    private static final int[] RECIPROCALS = IntStream.range(0, TABLE_SIZE)
+    static final int[] RECIPROCALS = IntStream.range(0, TABLE_SIZE)
             .map(VectorDivider::reciprocalMantissa)
             .toArray();
 
-    private static final int[] INVERSE_ROOTS = IntStream.range(0, TABLE_SIZE)
+    static final int[] INVERSE_ROOTS = IntStream.range(0, TABLE_SIZE)
             .map(VectorDivider::inverseRootMantissa)
             .toArray();
 
     private final VectorRegisters registers;
-    private int upperInput;
-    private boolean upperInputIsLatched;
-    private int upperOutput;
+    int upperInput;
+    boolean upperInputIsLatched;
+    int upperOutput;
 
     VectorDivider(VectorRegisters registers) {
         this.registers = registers;
@@ -38,7 +44,7 @@ final class VectorDivider implements StateSerializer.Stateful {
     }
 
     /** Returns the destination's lane. */
-    int divide(int function, int source) {
+    private int divide(int function, int source) {
         if (function == VectorUnit.VRCPH || function == VectorUnit.VRSQH) {
             upperInput = source;
             upperInputIsLatched = true;
@@ -61,11 +67,11 @@ final class VectorDivider implements StateSerializer.Stateful {
         // The chip negates only 16-bit values exactly, and takes the ones' complement of the rest.
         int magnitude = input < Short.MIN_VALUE ? ~input : Math.abs(input);
         int leadingZeros = Integer.numberOfLeadingZeros(magnitude);
-        int index = ((magnitude << leadingZeros) >>> 22) % TABLE_SIZE;
+        int index = ((magnitude << leadingZeros) >>> INDEX_SHIFT) % TABLE_SIZE;
         int exponent = 31 - leadingZeros;
         int result = root
-                ? (INVERSE_ROOTS[(index & ~1) | (leadingZeros & 1)] << 14) >>> (exponent / 2)
-                : (RECIPROCALS[index] << 14) >>> exponent;
+                ? (INVERSE_ROOTS[(index & ~1) | (leadingZeros & 1)] << MANTISSA_SHIFT) >>> (exponent / 2)
+                : (RECIPROCALS[index] << MANTISSA_SHIFT) >>> exponent;
         return input < 0 ? ~result : result;
     }
 

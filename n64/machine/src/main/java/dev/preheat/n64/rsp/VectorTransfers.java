@@ -12,14 +12,14 @@ import dev.preheat.n64.mips.Mips;
  */
 final class VectorTransfers {
     private static final int BYTE = 0;
-    private static final int SHORT = 1;
+    static final int SHORT = 1;
     private static final int LONG = 2;
-    private static final int DOUBLE = 3;
+    static final int DOUBLE = 3;
     private static final int QUAD = 4;
-    private static final int REST = 5;
-    private static final int PACKED = 6;
-    private static final int UNSIGNED_PACKED = 7;
-    private static final int HALVES = 8;
+    static final int REST = 5;
+    static final int PACKED = 6;
+    static final int UNSIGNED_PACKED = 7;
+    static final int HALVES = 8;
     private static final int FOURTHS = 9;
     private static final int WRAPPED = 10;
     private static final int TRANSPOSED = 11;
@@ -37,101 +37,11 @@ final class VectorTransfers {
         this.memory = memory;
     }
 
-    /** Whether an instruction moves one, two, four or eight whole lanes if its address is aligned, as nearly all do. */
-    static boolean isOfWholeLanes(int word) {
-        int form = Mips.rd(word);
-        return form >= SHORT && form <= QUAD && element(word) % 2 == 0 && element(word) + (1 << form) <= BYTES;
-    }
-
-    /** The same as {@link #load}, and quicker, for an instruction that {@link #isOfWholeLanes}. */
-    void loadLanes(int word, int base) {
-        int bytes = 1 << Mips.rd(word);
-        int address = address(word, base);
-        int first = Mips.rt(word) * LANES + element(word) / 2;
-        if (bytes == Short.BYTES) {
-            lanes[first] = (short) memory.readHalf(address);
-        } else if (isAligned(address, bytes)) {
-            for (int at = 0; at < bytes; at += Integer.BYTES) {
-                int pair = memory.readAlignedWord(address + at);
-                lanes[first + at / 2] = pair >> 16;
-                lanes[first + at / 2 + 1] = (short) pair;
-            }
-        } else {
-            load(word, base);
-        }
-    }
-
-    /** The same again, if {@link Simd#IS_AVAILABLE}. */
-    void loadLanesAtOnce(int word, int base) {
-        int bytes = 1 << Mips.rd(word);
-        int address = address(word, base) & (RspMemory.BANK_BYTES - 1);
-        if ((address & (bytes == BYTES ? BYTES - 1 : 1)) != 0 || address + bytes > RspMemory.BANK_BYTES) {
-            load(word, base);
-            return;
-        }
-        int first = element(word) / 2;
-        int chosen = ((1 << (bytes / 2)) - 1) << first;
-        SimdOperations.loadLanes(
-                lanes, Mips.rt(word) * LANES, memory.words, address >> 2, ((address >> 1) & 1) - first, chosen);
-    }
-
-    static boolean isOfPackedBytes(int word) {
-        return (Mips.rd(word) == PACKED || Mips.rd(word) == UNSIGNED_PACKED) && element(word) == 0;
-    }
-
-    /** The same as {@link #load} for an instruction that {@link #isOfPackedBytes}, if {@link Simd#IS_AVAILABLE}. */
-    void loadBytesAtOnce(int word, int base) {
-        int address = address(word, base) & (RspMemory.BANK_BYTES - 1);
-        if (address + LANES > RspMemory.BANK_BYTES) {
-            load(word, base);
-        } else {
-            SimdOperations.loadBytes(
-                    lanes, Mips.rt(word) * LANES, memory.words, address, Mips.rd(word) == PACKED ? 16 : 17);
-        }
-    }
-
-    /** The same as {@link #store}, and quicker, for an instruction that {@link #isOfPackedBytes}. */
-    void storeBytesByWords(int word, int base) {
-        int address = address(word, base);
-        int vt = Mips.rt(word) * LANES;
-        int shift = Mips.rd(word) == PACKED ? 8 : 7;
-        memory.writeWord(address, packFour(vt, shift));
-        memory.writeWord(address + Integer.BYTES, packFour(vt + Integer.BYTES, shift));
-    }
-
-    private int packFour(int first, int shift) {
-        return ((lanes[first] >> shift) << 24)
-                | (((lanes[first + 1] >> shift) & 0xFF) << 16)
-                | (((lanes[first + 2] >> shift) & 0xFF) << 8)
-                | ((lanes[first + 3] >> shift) & 0xFF);
-    }
-
-    void storeLanes(int word, int base) {
-        int bytes = 1 << Mips.rd(word);
-        int address = address(word, base);
-        int first = Mips.rt(word) * LANES + element(word) / 2;
-        if (bytes == Short.BYTES) {
-            memory.writeHalf(address, lanes[first]);
-        } else if (isAligned(address, bytes)) {
-            for (int at = 0; at < bytes; at += Integer.BYTES) {
-                memory.writeAlignedWord(
-                        address + at, (lanes[first + at / 2] << 16) | (lanes[first + at / 2 + 1] & 0xFFFF));
-            }
-        } else {
-            store(word, base);
-        }
-    }
-
-    /** Only a quad stops at a 16-byte boundary. */
-    private static boolean isAligned(int address, int bytes) {
-        return (address & (bytes == BYTES ? BYTES - 1 : Integer.BYTES - 1)) == 0;
-    }
-
     void load(int word, int base) {
         int form = Mips.rd(word);
         int vt = Mips.rt(word) * LANES;
         int element = element(word);
-        int address = address(word, base);
+        int address = base + offset(word);
         int past = address & (BYTES - 1);
         switch (form) {
             case BYTE, SHORT, LONG, DOUBLE -> loadBytes(vt, element, address, 1 << form);
@@ -150,7 +60,7 @@ final class VectorTransfers {
         int form = Mips.rd(word);
         int vt = Mips.rt(word) * LANES;
         int element = element(word);
-        int address = address(word, base);
+        int address = base + offset(word);
         int past = address & (BYTES - 1);
         switch (form) {
             case BYTE, SHORT, LONG, DOUBLE -> storeBytes(vt, element, address, 1 << form);
@@ -256,14 +166,18 @@ final class VectorTransfers {
         return (address & ~7) + (((address & 7) + offset) & (BYTES - 1));
     }
 
-    private static int element(int word) {
+    static int element(int word) {
         return (word >>> 7) & 15;
     }
 
-    /** The offset is seven bits, signed, in units of the form's size. */
-    private static int address(int word, int base) {
+    /** Seven bits, signed, in units of the form's size. */
+    static int offset(int word) {
+        return ((word << 25) >> 25) << scale(word);
+    }
+
+    /** The logarithm of the form's size. */
+    static int scale(int word) {
         int form = Mips.rd(word);
-        int scale = form == PACKED || form == UNSIGNED_PACKED ? DOUBLE : Math.min(form, QUAD);
-        return base + (((word << 25) >> 25) << scale);
+        return form == PACKED || form == UNSIGNED_PACKED ? DOUBLE : Math.min(form, QUAD);
     }
 }

@@ -72,7 +72,7 @@ final class VectorUnit implements StateSerializer.Stateful {
     private final int[] lanes = registers.lanes;
     private final VectorMultiplier multiplier = new VectorMultiplier(registers);
     private final VectorSelector selector = new VectorSelector(registers);
-    private final VectorDivider divider = new VectorDivider(registers);
+    final VectorDivider divider = new VectorDivider(registers);
     private final Operation[] operations =
             IntStream.rangeClosed(0, VNULL).mapToObj(this::operation).toArray(Operation[]::new);
 
@@ -81,7 +81,7 @@ final class VectorUnit implements StateSerializer.Stateful {
     }
 
     /** The register that a multiplication adds its product to. Fractions that do not accumulate are rounded. */
-    static int baseOfProduct(int function) {
+    private static int baseOfProduct(int function) {
         if (function >= VMACF) {
             return VectorRegisters.ACCUMULATOR;
         }
@@ -92,7 +92,6 @@ final class VectorUnit implements StateSerializer.Stateful {
         return Mips.rs(word) - COMPUTES;
     }
 
-    /** It is small and its call has many targets, so the JVM puts it in compiled blocks, and leaves the operations out. */
     void compute(int word) {
         int vt = registers.selectOperand(Mips.rt(word) * LANES, element(word));
         operations[Mips.function(word)].apply(Mips.sa(word) * LANES, Mips.rd(word) * LANES, vt, word);
@@ -126,10 +125,6 @@ final class VectorUnit implements StateSerializer.Stateful {
             case VNOP, VNULL -> (_, _, _, _) -> {};
             default -> (vd, vs, vt, _) -> reserved(vd, vs, vt);
         };
-    }
-
-    int divide(int function, int source) {
-        return divider.divide(function, source);
     }
 
     void move(int word, int[] gpr) {

@@ -1,5 +1,5 @@
 /**
- * The Reality Signal Processor: its scalar and vector units, its DMA and its compiler to JVM bytecode.
+ * The Reality Signal Processor: its scalar and vector units, its DMA and its recompiler to x86-64.
  *
  * <p>It may use {@code bus}, {@code jit}, {@code mips}, and {@code devices} for interrupts and the RDP's registers.
  */

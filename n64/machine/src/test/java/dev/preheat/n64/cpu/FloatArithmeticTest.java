@@ -1,6 +1,6 @@
 package dev.preheat.n64.cpu;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.*;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.preheat.n64.mips.Mips;
@@ -47,5 +47,16 @@ class FloatArithmeticTest {
     void zeroByZero_givesMipsOwnNan() {
         assertThat(arithmetic.binary(FloatFormat.SINGLE, Mips.FLOAT_DIVIDE, 0, 0))
                 .isEqualTo(0x7FBF_FFFF);
+    }
+
+    @Test
+    void subnormalOperand_isZeroUnderLibultra_andTrapsOtherwise() {
+        FloatStatus status = new FloatStatus();
+        FloatArithmetic fpu = new FloatArithmetic(status);
+        int one = Float.floatToRawIntBits(1);
+        assertThatThrownBy(() -> fpu.binary(FloatFormat.SINGLE, Mips.FLOAT_ADD, one, 5))
+                .isInstanceOf(Trap.class);
+        status.write(0x0100_0800);
+        assertThat(fpu.binary(FloatFormat.SINGLE, Mips.FLOAT_ADD, one, 5)).isEqualTo(one);
     }
 }

@@ -107,7 +107,7 @@ class RspBlockCacheTest {
     }
 
     private static Program noteResult(Program program, int index) {
-        int top = program.constant(2, 4 * RspBlockCache.COMPILE_THRESHOLD).here();
+        int top = program.constant(2, 200 * RspBlockCache.COMPILE_THRESHOLD).here();
         return program.immediate(Mips.ADDIU, 2, 2, -1)
                 .branch(Mips.BNE, 2, 0, top)
                 .access(Mips.LW, 3, Bus.RSP_MEMORY)
