@@ -66,6 +66,7 @@ public final class Machine {
     private final VideoInterface video;
     private final AudioInterface audio;
     private final PeripheralInterface peripherals;
+    private final Cartridge cartridge;
     private final Joybus joybus;
     private final StallDetector stalls;
     private final Inspector inspector;
@@ -82,7 +83,7 @@ public final class Machine {
         joybus = new Joybus(rom, clock, save, hooks);
         stalls = new StallDetector(cpu, cop0, rspControl, rdp, joybus);
         Pif pif = new Pif(joybus);
-        Cartridge cartridge = new Cartridge(clock, hooks, rom, save);
+        cartridge = new Cartridge(clock, hooks, rom, save);
         peripherals = new PeripheralInterface(clock, interrupts, bus, cartridge, hooks);
         memories = List.of(bus.rdram, save, cartridge.viewer);
         inspector = new Inspector(cpu, cop0, bus, cartridge, joybus);
@@ -114,7 +115,7 @@ public final class Machine {
             turnStart = clock.now;
             boolean rspWasRunning = rspControl.isRunning();
             idleLoops.advance(rspWasRunning);
-            rsp.run(rspWasRunning ? (int) (clock.now - turnStart) : Rsp.FIRST_TURN_TICKS, hooks.tracer == null);
+            rsp.run(rspWasRunning ? (int) (clock.now - turnStart) : Rsp.FIRST_TURN_TICKS);
         }
         stalls.frameEnded();
     }
@@ -221,7 +222,19 @@ public final class Machine {
 
     /** Takes the address at which each DMA from the cartridge starts. */
     public void onCartridgeRead(@Nullable IntConsumer listener) {
+        onCartridgeTransfer(listener == null ? null : (address, _) -> listener.accept(address));
+    }
+
+    /** In place of {@link #onCartridgeRead}, with each DMA's length too. */
+    @API(status = INTERNAL)
+    public void onCartridgeTransfer(Hooks.@Nullable CartridgeRead listener) {
         hooks.cartridgeReads = listener;
+    }
+
+    /** Makes one range of the ROM read as the bytes at another offset, as no cartridge would. Snapshots keep this. */
+    @API(status = INTERNAL)
+    public void redirectRom(int offset, int length, int other) {
+        cartridge.redirect(offset, length, other);
     }
 
     public void setTracer(@Nullable Tracer tracer) {
@@ -230,7 +243,7 @@ public final class Machine {
 
     /** The clock may have stood still while the CPU ran, so the RSP gets a little time in any case. */
     private void letRspCatchUp() {
-        rsp.run((int) Math.max(clock.now - turnStart, MIN_CATCH_UP_TICKS), hooks.tracer == null);
+        rsp.run((int) Math.max(clock.now - turnStart, MIN_CATCH_UP_TICKS));
         turnStart = clock.now;
     }
 

@@ -60,6 +60,18 @@ class DevicesTest {
     }
 
     @Test
+    void whereAnEverDriveHasItsRegisters_nothingAnswers() {
+        int status = SAVE_CHIP + 0x4_0004;
+        Machine machine = new Program()
+                .poke(status, 0x1234)
+                .access(Mips.LW, 2, status)
+                .access(Mips.SW, 2, Program.RESULTS)
+                .runOneFrame();
+
+        assertThat(results(machine, 0, 4)).isEqualTo("00040004");
+    }
+
+    @Test
     void flash_programsAPage_andErasesItsSector() {
         Program program = new Program().poke(BUFFER, 0xCAFE_F00D).poke(FLASH_COMMAND, 0xB400_0000);
         cartridgeDma(program, BUFFER, SAVE_CHIP, 128, false)

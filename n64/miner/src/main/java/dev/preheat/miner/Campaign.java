@@ -1,6 +1,8 @@
 package dev.preheat.miner;
 
 import dev.preheat.miner.concolic.ConcolicExecutor;
+import dev.preheat.miner.concolic.FileSubstituter;
+import dev.preheat.miner.concolic.ForcedRuns;
 import dev.preheat.miner.concolic.SelectorForcer;
 import dev.preheat.miner.concolic.SolverHistory;
 import dev.preheat.miner.concolic.TraceWindow;
@@ -35,7 +37,7 @@ import java.util.function.Supplier;
 
 /** One run of the miner on one game, whatever the console: it sets the sources of jobs to work on shared knowledge. */
 final class Campaign implements AutoCloseable {
-    // Each source's share of the work, in percent.
+    // Each source's share of the work, in about a hundred parts.
     private static final int SEARCH_SHARE = 36;
     private static final int REPEAT_SHARE = 3;
     private static final int CONTROLS_SHARE = 13;
@@ -46,7 +48,8 @@ final class Campaign implements AutoCloseable {
     private static final int SAVE_Z3_SHARE = 3;
     private static final int SURVEY_SHARE = 4;
     private static final int SELECTOR_SHARE = 6;
-    private static final int SCAN_SHARE = 1;
+    private static final int FILE_SHARE = 6;
+    private static final int SCAN_SHARE = 3;
     private static final int WAIT_FROM_POWER_ON_SHARE = 8;
     private static final int WAIT_IN_SCENES_SHARE = 6;
     private static final int WAIT_ELSEWHERE_SHARE = 1;
@@ -97,7 +100,7 @@ final class Campaign implements AutoCloseable {
             case RANDOM -> scheduler.add(this::playAtRandom, SEARCH_SHARE);
             case SEARCH -> search(Optional.empty(), () -> false);
             case FULL -> {
-                search(Optional.of(force()), isLate);
+                search(Optional.of(force(isLate)), isLate);
                 solveControls();
                 solveAtRecords();
                 solveSaves();
@@ -156,11 +159,15 @@ final class Campaign implements AutoCloseable {
         scheduler.add(elsewhere, WAIT_ELSEWHERE_SHARE);
     }
 
-    private SelectorForcer force() {
-        MemoryScan scan = new MemoryScan(searchState);
-        SelectorForcer forcer = new SelectorForcer(searchState, generator, scheduler::workPerFrame, scan::scanAt);
+    private SelectorForcer force(BooleanSupplier isLate) {
+        MemoryScan scan = new MemoryScan(searchState, isLate);
+        ForcedRuns runs = new ForcedRuns(searchState, generator, scheduler::workPerFrame, scan::scanAt);
+        SelectorForcer forcer = new SelectorForcer(searchState, runs);
+        FileSubstituter files = new FileSubstituter(runs);
+        searchState.onGain((_, recording) -> files.learn(recording));
         searchState.onGain((gain, _) -> gain.scenes().forEach(scan::scanAt));
         scheduler.add(forcer, SELECTOR_SHARE);
+        scheduler.add(files, FILE_SHARE);
         scheduler.add(scan, SCAN_SHARE);
         return forcer;
     }

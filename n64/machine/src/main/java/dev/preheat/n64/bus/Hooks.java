@@ -1,7 +1,6 @@
 package dev.preheat.n64.bus;
 
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Whoever is listening to the machine. The machine behaves the same with or without them. */
@@ -33,6 +32,10 @@ public final class Hooks {
         void play(short[] samples, int samplesPerSecond);
     }
 
+    public interface CartridgeRead {
+        void started(int address, int length);
+    }
+
     // The addresses by which a tracer knows the first controller's report and the save chips.
     public static final int TRACED_CONTROLLER = 0x4000_0000;
     public static final int TRACED_SAVE = 0x5000_0000;
@@ -55,7 +58,7 @@ public final class Hooks {
     public Consumer<String> debugText;
 
     @Nullable
-    public IntConsumer cartridgeReads;
+    public CartridgeRead cartridgeReads;
 
     public void branched(int address, int instruction, int target) {
         if (branches != null) {

@@ -49,12 +49,23 @@ public final class Cartridge implements BusDevice {
 
     private int written;
 
+    private int redirectedStart;
+    private int redirectedEnd;
+    private int redirection;
+
     public Cartridge(EventScheduler clock, Hooks hooks, N64Rom rom, PagedRam save) {
         this.clock = clock;
         this.hooks = hooks;
         this.rom = rom.bytes();
         this.save = save;
         this.flash = new FlashRam(save);
+    }
+
+    /** Makes one range of the ROM read as the bytes at another offset. */
+    public void redirect(int offset, int length, int other) {
+        redirectedStart = ROM + offset;
+        redirectedEnd = redirectedStart + length;
+        redirection = other - offset;
     }
 
     boolean isWriting() {
@@ -74,6 +85,8 @@ public final class Cartridge implements BusDevice {
         }
         if (isFlash && isSaveChip(address)) {
             return flash.status();
+        } else if (isUpperSramBank(address)) {
+            return (address & 0xFFFE) * 0x1_0001;
         }
         int word = 0;
         for (int i = 0; i < Integer.BYTES; i++) {
@@ -89,7 +102,7 @@ public final class Cartridge implements BusDevice {
         } else if (address == FLASH_COMMAND) {
             isFlash = true;
             flash.command(value);
-        } else if (isSaveChip(address) && !isFlash) {
+        } else if (isSaveChip(address) && !isFlash && !isUpperSramBank(address)) {
             save.writeWord(sramOffset(address), value, -1);
         } else if (!isSaveChip(address) && !isWriting()) {
             written = value;
@@ -100,8 +113,9 @@ public final class Cartridge implements BusDevice {
     /** Byte {@code index} of a transfer from {@code start}. Where nothing answers, the address stays on the bus. */
     int dmaRead(int start, int index) {
         int address = start + index;
-        if (address >= ROM && address - ROM < rom.limit()) {
-            return Byte.toUnsignedInt(rom.get(address - ROM));
+        int offset = address - ROM + (address >= redirectedStart && address < redirectedEnd ? redirection : 0);
+        if (address >= ROM && offset < rom.limit()) {
+            return Byte.toUnsignedInt(rom.get(offset));
         }
         if (isSaveChip(start)) {
             return isFlash ? flash.read(start, index) : save.readByte(sramOffset(address));
@@ -145,6 +159,11 @@ public final class Cartridge implements BusDevice {
         return SaveChip.SRAM.offset + bank + (address & (SRAM_BANK_BYTES - 1));
     }
 
+    /** Only DMA reaches these. Homebrew loads from there to look for an EverDrive, and must find nothing. */
+    private static boolean isUpperSramBank(int address) {
+        return isSaveChip(address) && sramOffset(address) >= SaveChip.SRAM.offset + SRAM_BANK_BYTES;
+    }
+
     private static boolean isSaveChip(int address) {
         return address >= SAVE_CHIP && address < ROM;
     }
@@ -158,6 +177,9 @@ public final class Cartridge implements BusDevice {
         isFlash = state.serialize(isFlash);
         writingUntil = state.serialize(writingUntil);
         written = state.serialize(written);
+        redirectedStart = state.serialize(redirectedStart);
+        redirectedEnd = state.serialize(redirectedEnd);
+        redirection = state.serialize(redirection);
         flash.serialize(state);
     }
 }

@@ -102,7 +102,7 @@ public final class PeripheralInterface implements BusDevice {
      */
     private int toRdram(int source, int rdram, int length) {
         if (hooks.cartridgeReads != null) {
-            hooks.cartridgeReads.accept(source);
+            hooks.cartridgeReads.started(source, length);
         }
         int misalignment = rdram & 7;
         int first = Math.min(length, Math.min(BLOCK_BYTES - misalignment, ROW_BYTES - rdram % ROW_BYTES));

@@ -115,14 +115,17 @@ public final class Rsp implements StateSerializer.Stateful {
     }
 
     /** Runs one instruction a tick, which allows for stalls at its faster clock, until it halts. */
-    public void run(int ticks, boolean compiles) {
+    public void run(int ticks) {
+        run(ticks, CodeBuffer.IS_SUPPORTED);
+    }
+
+    void run(int ticks, boolean compiles) {
         polledAt = -1;
         long end = instructions + ticks;
         waiting = false;
         while (instructions < end && !waiting && control.isRunning()) {
             int pc = control.pc & PC_MASK;
-            boolean mayBeCompiled =
-                    CodeBuffer.IS_SUPPORTED && compiles && ((control.nextPc - pc) & PC_MASK) == Integer.BYTES;
+            boolean mayBeCompiled = compiles && ((control.nextPc - pc) & PC_MASK) == Integer.BYTES;
             RspBlockCache.Microcode microcode = mayBeCompiled ? blocks.prepare(pc) : null;
             int reason = microcode == null ? RspContext.OUT_OF_TICKS : runCompiled(microcode, end);
             if (reason != RspContext.NEEDS_BLOCK) {

@@ -1,6 +1,7 @@
 package dev.preheat.n64.cpu;
 
 import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.preheat.n64.mips.Mips;

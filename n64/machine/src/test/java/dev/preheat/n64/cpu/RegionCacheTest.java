@@ -21,8 +21,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-public class RegionCacheTest {
-    public static final Tracer FORCES_THE_INTERPRETER = new Tracer() {
+class RegionCacheTest {
+    private static final Tracer FORCES_THE_INTERPRETER = new Tracer() {
         @Override
         public void beforeInstruction(int address, int instruction) {}
 

@@ -7,8 +7,15 @@ import dev.preheat.n64.Machine;
 import dev.preheat.n64.Program;
 import dev.preheat.n64.SaveData;
 import dev.preheat.n64.bus.Bus;
+import dev.preheat.n64.bus.EventScheduler;
+import dev.preheat.n64.bus.Hooks;
+import dev.preheat.n64.bus.PagedRam;
 import dev.preheat.n64.bus.RspMemory;
-import dev.preheat.n64.cpu.RegionCacheTest;
+import dev.preheat.n64.bus.StateSerializer;
+import dev.preheat.n64.cpu.Cop0;
+import dev.preheat.n64.devices.MipsInterface;
+import dev.preheat.n64.devices.RdpInterface;
+import dev.preheat.n64.jit.CodeBuffer;
 import dev.preheat.n64.mips.Mips;
 import java.util.Arrays;
 import java.util.List;
@@ -59,20 +66,28 @@ class RspBlockCacheTest {
         };
     }
 
-    /** The RSP runs an endless loop of random instructions on random data. */
-    private static Machine randomLoop(long seed) {
+    /** Runs an endless loop of random instructions on random data, in turns of random lengths. Returns the RSP's state. */
+    private static int[] runRandomLoop(long seed, boolean compiles) {
         Random random = new Random(seed);
-        Program program = new Program();
-        for (int i = 0; i < 1024; i++) {
-            program.poke(Bus.RSP_MEMORY + 4 * i, random.nextInt());
+        EventScheduler clock = new EventScheduler();
+        MipsInterface interrupts = new MipsInterface(new Cop0(clock));
+        Bus bus = new Bus(new PagedRam(Bus.RDRAM_BYTES));
+        RspInterface control = new RspInterface(clock, interrupts, bus, new Hooks());
+        Rsp rsp = new Rsp(control, new RdpInterface(interrupts, bus, new Hooks(), () -> {}), bus.rspMemory);
+        int code = RspMemory.BANK_BYTES / Integer.BYTES;
+        for (int i = 0; i < code; i++) {
+            bus.rspMemory.words[i] = random.nextInt();
         }
-        int code = Bus.RSP_MEMORY + RspMemory.BANK_BYTES;
         for (int i = 0; i < LENGTH; i++) {
-            program.poke(code + 4 * i, randomInstruction(random, i));
+            bus.rspMemory.words[code + i] = randomInstruction(random, i);
         }
-        return program.poke(code + 4 * (LENGTH + 6), Mips.JR)
-                .poke(Bus.RSP_MEMORY + 0x4_0010, 1)
-                .boot(SaveData.BLANK);
+        bus.rspMemory.words[code + LENGTH + 6] = Mips.JR;
+        control.write(Bus.RSP_MEMORY + 0x4_0010, 1);
+        for (int turn = 0; turn < 1000; turn++) {
+            rsp.run(random.nextInt(1, 400), compiles && CodeBuffer.IS_SUPPORTED);
+        }
+        assertThat(rsp.instructions()).isGreaterThan(2L * LENGTH * RspBlockCache.COMPILE_THRESHOLD);
+        return StateSerializer.save(List.of(rsp, control, state -> state.serialize(rsp.instructions())));
     }
 
     /** The RSP stores a number for ever. The CPU changes the number while that is hot, by a store and then by DMA. */
@@ -114,17 +129,9 @@ class RspBlockCacheTest {
                 .access(Mips.SW, 3, Program.RESULTS + 4 * index);
     }
 
-    @Property(tries = 25, seed = "3")
+    @Property(tries = 100, seed = "3")
     void compiledCode_runsAsTheInterpreterDoes_tickForTick(@ForAll long seed) {
-        Machine compiled = randomLoop(seed);
-        Machine interpreted = randomLoop(seed);
-        interpreted.setTracer(RegionCacheTest.FORCES_THE_INTERPRETER);
-
-        compiled.runFrame(Input.NONE);
-        interpreted.runFrame(Input.NONE);
-
-        assertThat(compiled.work()).isGreaterThan(2L * LENGTH * RspBlockCache.COMPILE_THRESHOLD);
-        assertThat(Arrays.mismatch(compiled.snapshot().registers, interpreted.snapshot().registers))
+        assertThat(Arrays.mismatch(runRandomLoop(seed, true), runRandomLoop(seed, false)))
                 .isEqualTo(-1);
     }
 }

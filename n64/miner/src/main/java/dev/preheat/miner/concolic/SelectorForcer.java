@@ -1,15 +1,10 @@
 package dev.preheat.miner.concolic;
 
-import dev.preheat.miner.execution.Coverage;
 import dev.preheat.miner.execution.MiningJob;
 import dev.preheat.miner.execution.Route;
-import dev.preheat.miner.execution.RunLog;
-import dev.preheat.miner.execution.SnapshotCache;
-import dev.preheat.miner.search.InputGenerator;
 import dev.preheat.miner.search.SearchState;
 import dev.preheat.miner.search.VariableStatistics;
 import dev.preheat.miner.symbolic.Symbol;
-import dev.preheat.store.Blob;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,13 +12,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -31,7 +23,7 @@ import java.util.function.Supplier;
  * just before the frame that reads it, and lets the game's own code load and draw whatever that chooses.
  *
  * <p>A short trial comes first. Only if that runs new code or loads new data is the game played on, and its shaders count
- * only if it does not then crash. The archive never hears of these runs, so its routes stay ones that a player could take.
+ * only if it does not then crash.
  */
 public final class SelectorForcer implements MiningJob.Source {
     /** One selector's values, which are tried upwards from 0 for as long as they lead somewhere. */
@@ -58,35 +50,18 @@ public final class SelectorForcer implements MiningJob.Source {
     private static final int MAX_SWEEPS = 2000;
     private static final int TRIAL_TURNS = 6;
 
-    /** Long enough for a crash to show. */
-    private static final int PLAYED_FRAMES = 240;
-
-    // A game that works so many times as hard as usual, beyond what loading a scene takes, has run away.
-    private static final long RUNAWAY_FACTOR = 10;
-    private static final long WORK_OF_LOADING = 3_000_000;
-
-    /** A run with more new shaders than this is taken to be drawing garbage. */
-    private static final int MAX_NEW_SHADERS = 48;
-
     /** A variable that the game has been seen to change counts so many times as much as one that may be a constant. */
     private static final int CHANGED_WEIGHT = 4;
 
     private final SearchState searchState;
-    private final InputGenerator generator;
-    private final LongSupplier workPerFrame;
-    private final Consumer<Route> onScene;
-    private final Coverage coverage = new Coverage();
+    private final ForcedRuns runs;
     private final Map<Symbol.Variable, Set<Integer>> sitesSwept = new HashMap<>();
     private final List<Sweep> sweeps = new ArrayList<>();
     private final Deque<Supplier<MiningJob>> followUps = new ArrayDeque<>();
 
-    /** {@code onScene} hears of each forced route that has drawn something new. */
-    public SelectorForcer(
-            SearchState searchState, InputGenerator generator, LongSupplier workPerFrame, Consumer<Route> onScene) {
-        this.workPerFrame = workPerFrame;
+    public SelectorForcer(SearchState searchState, ForcedRuns runs) {
         this.searchState = searchState;
-        this.generator = generator;
-        this.onScene = onScene;
+        this.runs = runs;
     }
 
     /** Takes a selector that the code at {@code site} reads when {@code inputs} are played from {@code start}. */
@@ -99,8 +74,7 @@ public final class SelectorForcer implements MiningJob.Source {
 
     @Override
     public Optional<MiningJob> next() {
-        // A value past the end of a table draws garbage, which must leave room for better guesses.
-        if (searchState.findings.roomForGuesses() <= searchState.findings.real()) {
+        if (!runs.hasRoom()) {
             return Optional.empty();
         } else if (!followUps.isEmpty()) {
             return Optional.of(followUps.remove().get());
@@ -127,62 +101,18 @@ public final class SelectorForcer implements MiningJob.Source {
         int value = sweep.next++;
         Route forced = sweep.start.overwriting(sweep.selector.variable(), value);
         long[] inputs = Arrays.copyOf(sweep.inputs, sweep.inputs.length + TRIAL_TURNS * searchState.framesPerTurn());
-        return play(forced, inputs, recording -> {
-            if (!recording.stuck && isNew(recording)) {
-                followUps.add(() -> play(forced, Arrays.copyOf(inputs, inputs.length + PLAYED_FRAMES), played -> {
-                    isNew(played);
-                    sweep.failures = keep(played) ? 0 : sweep.failures + 1;
-                    sweeps.add(sweep);
-                }));
+        return runs.play(forced, inputs, recording -> {
+            if (!recording.stuck && runs.isNew(recording)) {
+                followUps.add(() ->
+                        runs.play(forced, Arrays.copyOf(inputs, inputs.length + ForcedRuns.PLAYED_FRAMES), played -> {
+                            runs.isNew(played);
+                            sweep.failures = runs.keep(played, followUps) ? 0 : sweep.failures + 1;
+                            sweeps.add(sweep);
+                        }));
             } else {
                 sweep.failures += value > sweep.selector.value() ? 1 : 0;
                 sweeps.add(sweep);
             }
-        });
-    }
-
-    /** Takes the shaders of a run, unless the game broke. It then plays on from there for as long as that finds more. */
-    private boolean keep(RunLog recording) {
-        Map<Blob, Route> fresh = new LinkedHashMap<>();
-        for (RunLog.Frame frame : recording.frames) {
-            frame.shaders().stream()
-                    .filter(shader -> !searchState.findings.contains(shader))
-                    .forEach(shader -> fresh.put(shader, recording.routeThrough(frame.number())));
-        }
-        if (recording.stuck || fresh.size() > MAX_NEW_SHADERS) {
-            return false;
-        }
-        fresh.forEach(searchState.findings::addGuess);
-        if (!fresh.isEmpty()) {
-            Route end = recording.routeThrough(recording.length - 1);
-            onScene.accept(end);
-            followUps.add(() -> play(
-                    end,
-                    generator.play(InputGenerator.Style.MIXED, PLAYED_FRAMES, searchState.framesPerTurn()),
-                    this::keep));
-        }
-        return true;
-    }
-
-    /** Returns whether a run took an edge or drew a shader that none had, and notes its edges. */
-    private boolean isNew(RunLog recording) {
-        boolean isNew = false;
-        for (RunLog.Frame frame : recording.frames) {
-            for (int edge : frame.edges()) {
-                isNew |= !searchState.coverage.contains(edge) && coverage.add(edge);
-            }
-            isNew |= !frame.shaders().stream().allMatch(searchState.findings::contains);
-        }
-        return isNew;
-    }
-
-    private MiningJob play(Route start, long[] inputs, Consumer<RunLog> afterwards) {
-        SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
-        long maxWork = WORK_OF_LOADING + RUNAWAY_FACTOR * workPerFrame.getAsLong() * inputs.length;
-        return new MiningJob(plan.frames() + inputs.length, worker -> {
-            worker.goTo(plan);
-            RunLog recording = worker.record(start, inputs, List.of(), maxWork);
-            return () -> afterwards.accept(recording);
         });
     }
 }

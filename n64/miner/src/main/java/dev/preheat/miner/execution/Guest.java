@@ -19,11 +19,17 @@ public interface Guest {
         int bytes();
     }
 
+    /** Some bytes of the game's medium that start with a signature, as the files of a packer or a model format do. */
+    record GameFile(int signature, int start, int length) {}
+
     interface Observer {
         void reached(int edge);
 
         /** Called at least at the first draw with each shader since the last {@link #restore} or {@link #observe}. */
         void drew(Blob shader);
+
+        /** Called each time that the game reads more of a file, with all that it has read so far. */
+        default void loaded(GameFile file) {}
     }
 
     /** Starts afresh, with a blank save but for some bytes, which are given by offset. */
@@ -59,6 +65,21 @@ public interface Guest {
         return List.of();
     }
 
-    /** A repeatable count of the effort so far, in instructions. */
+    /** The same for the display lists that lie unpacked in the game's medium. */
+    default List<Blob> shadersInMedium(List<Blob> known) {
+        return List.of();
+    }
+
+    /** Each is taken to end where the next begins. */
+    default List<GameFile> filesWith(int signature) {
+        return List.of();
+    }
+
+    /** From now on the game gets another file's bytes when it reads one. */
+    default void substitute(GameFile asked, GameFile given) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** A repeatable count of the effort so far, in interpreted instructions. */
     long work();
 }

@@ -31,6 +31,7 @@ public final class GuestWorker implements Guest.Observer {
     private final List<Integer> edges = new ArrayList<>();
     private final List<Blob> shaders = new ArrayList<>();
 
+    private final List<Guest.GameFile> files = new ArrayList<>();
     private Map<Route, Guest.State> snapshots = new LinkedHashMap<>();
     private BooleanSupplier cancelled = () -> false;
     private long workBefore;
@@ -57,8 +58,8 @@ public final class GuestWorker implements Guest.Observer {
             guest.restore(plan.from());
         }
         for (Route segment : plan.segments()) {
-            if (segment.overwrite != null) {
-                guest.write(segment.overwrite.variable(), segment.overwrite.bits());
+            if (segment.intervention != null) {
+                segment.intervention.applyTo(guest);
             }
             for (long input : segment.lastSegment()) {
                 runFrame(input);
@@ -104,6 +105,8 @@ public final class GuestWorker implements Guest.Observer {
                 edges.clear();
                 shaders.clear();
             }
+            files.forEach(recording::noteLoad);
+            files.clear();
             recording.length++;
         }
         recording.hasReadSave = guest.hasReadSave();
@@ -124,6 +127,7 @@ public final class GuestWorker implements Guest.Observer {
                 drew.accept(shader, frame);
             }
             shaders.clear();
+            files.clear();
         }
     }
 
@@ -167,11 +171,17 @@ public final class GuestWorker implements Guest.Observer {
         shaders.add(shader);
     }
 
+    @Override
+    public void loaded(Guest.GameFile file) {
+        files.add(file);
+    }
+
     /** Drops what was observed outside a recording. */
     private void forget() {
         edges.forEach(reported::clear);
         edges.clear();
         shaders.clear();
+        files.clear();
     }
 
     private void checkCancelled() {

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A way from power-on to some moment of a game: a save and every frame's input. Routes form a tree, and never change. */
 public final class Route {
-    /** A value that is put into the game's memory between two frames. */
-    public record Overwrite(Symbol.Variable variable, long bits) {}
-
     public final @Nullable Route parent;
 
     /** The bytes, by offset, in which the save differs from a blank one. */
@@ -23,11 +20,11 @@ public final class Route {
     /** Since power-on. */
     public final long frames;
 
-    /** Whether a variable is overwritten on the way, so that no player could take it. */
+    /** Whether there is an intervention on the way, so that no player could take it. */
     public final boolean isForced;
 
     /** What is done at the parent's end. Such a segment has no inputs. */
-    public final @Nullable Overwrite overwrite;
+    public final @Nullable Intervention intervention;
 
     /** Routes that branch off one run share its array. */
     private final long[] inputs;
@@ -37,16 +34,16 @@ public final class Route {
     private Route(
             @Nullable Route parent,
             SortedMap<Integer, Integer> save,
-            @Nullable Overwrite overwrite,
+            @Nullable Intervention intervention,
             long[] inputs,
             int length) {
         this.parent = parent;
         this.save = save;
-        this.overwrite = overwrite;
+        this.intervention = intervention;
         this.inputs = inputs;
         this.length = length;
         this.frames = (parent == null ? 0 : parent.frames) + length;
-        this.isForced = overwrite != null || (parent != null && parent.isForced);
+        this.isForced = intervention != null || (parent != null && parent.isForced);
     }
 
     public static Route powerOn(Map<Integer, Integer> save) {
@@ -59,7 +56,11 @@ public final class Route {
     }
 
     public Route overwriting(Symbol.Variable variable, long bits) {
-        return new Route(this, save, new Overwrite(variable, bits), new long[0], 0);
+        return then(new Intervention.Overwrite(variable, bits));
+    }
+
+    public Route then(Intervention next) {
+        return new Route(this, save, next, new long[0], 0);
     }
 
     /** The start of this route that ends {@code count} frames sooner, or at power-on. */

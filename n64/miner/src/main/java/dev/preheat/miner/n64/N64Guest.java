@@ -13,17 +13,22 @@ import dev.preheat.n64.PagedMemory;
 import dev.preheat.n64.SaveData;
 import dev.preheat.n64.Snapshot;
 import dev.preheat.n64.Stall;
+import dev.preheat.n64.devices.Cartridge;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
 import dev.preheat.store.Blob;
+import dev.preheat.title.GameFile;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,14 @@ public final class N64Guest implements Guest {
 
     /** A game has crashed if it draws nothing for this long after an exception. */
     private static final int FRAMES_AFTER_FAULT = 180;
+
+    /** One that the miner has tampered with is given up sooner. */
+    private static final int FRAMES_AFTER_FORCED_FAULT = 30;
+
+    /** Past so many instructions, a frame is in compiled loops, which are so many times as fast as the rest. */
+    private static final int SLOW_WORK_PER_FRAME = 4000;
+
+    private static final int COMPILED_SPEEDUP = 5;
 
     /** It has hung if it neither draws nor reads the controller for this long. */
     private static final int FRAMES_OF_SILENCE = 1800;
@@ -66,6 +79,8 @@ public final class N64Guest implements Guest {
 
     private final Consumer<Stall> stalls;
     final Machine machine;
+    private final ByteBuffer rom;
+    private final RomFiles files;
     private final Inspector inspector;
     private final State poweredOn;
     private final Map<RdpState, Blob> blobs = new HashMap<>();
@@ -73,6 +88,8 @@ public final class N64Guest implements Guest {
     private final StateCodeFinder stateCode;
     private @Nullable Observer observer;
     private @Nullable RdpState lastDrawn;
+    private Optional<GameFile> openFile = Optional.empty();
+    private long work;
     private Liveness liveness = Liveness.AT_POWER_ON;
     private boolean hasReadSave;
     private boolean isOverwritten;
@@ -81,13 +98,15 @@ public final class N64Guest implements Guest {
     /** {@code stalls} hears where the game was, each time that it is found stuck with no variable overwritten. */
     public N64Guest(N64Rom rom, Consumer<Stall> stalls) {
         this.stalls = stalls;
+        this.rom = rom.bytes();
+        files = new RomFiles(this.rom);
         machine = new Machine(rom, SaveData.BLANK);
         inspector = machine.inspector();
         stateCode = new StateCodeFinder(inspector);
         poweredOn = new N64State(machine.snapshot(), liveness, false, false);
         machine.onDraw(this::drew);
         machine.onBranch((address, instruction, target) -> reached(edge(address, instruction, target)));
-        machine.onCartridgeRead(address -> reached(edge(0, 0, address / CARTRIDGE_PART_BYTES)));
+        machine.onCartridgeTransfer(this::transferred);
         machine.saveMemory().setWatcher(new PagedMemory.Watcher() {
             @Override
             public void beforeRead(int page) {
@@ -158,11 +177,19 @@ public final class N64Guest implements Guest {
     public void observe(Observer next) {
         observer = next;
         lastDrawn = null;
+        openFile = Optional.empty();
         drawn.clear();
     }
 
     @Override
     public boolean runFrame(long input) {
+        long done = runAndCount(input);
+        work += Math.min(done, SLOW_WORK_PER_FRAME + (done - SLOW_WORK_PER_FRAME) / COMPILED_SPEEDUP);
+        return drew;
+    }
+
+    private long runAndCount(long input) {
+        long before = machine.work();
         for (int page = 0; !hasReadSave && page < SaveData.BYTES / PagedMemory.PAGE_BYTES; page++) {
             machine.saveMemory().watchReads(page);
         }
@@ -174,12 +201,13 @@ public final class N64Guest implements Guest {
                 drew ? inspector.faults() : liveness.faultsAtLastDraw(),
                 faulted ? liveness.framesSinceFault() + 1 : 0,
                 drew || inspector.controllerReads() != reads ? 0 : liveness.silentFrames() + 1);
-        return drew;
+        return machine.work() - before;
     }
 
     @Override
     public boolean isStuck() {
-        boolean stuck = liveness.framesSinceFault() > FRAMES_AFTER_FAULT || liveness.silentFrames() > FRAMES_OF_SILENCE;
+        boolean stuck = liveness.framesSinceFault() > (isOverwritten ? FRAMES_AFTER_FORCED_FAULT : FRAMES_AFTER_FAULT)
+                || liveness.silentFrames() > FRAMES_OF_SILENCE;
         if (stuck && !isOverwritten) {
             machine.stall().ifPresent(stalls);
         }
@@ -212,7 +240,7 @@ public final class N64Guest implements Guest {
         for (int frame = 0; frame < inputs.length && !trace.isFull(); frame++) {
             trace.startFrame(inputs[frame]);
             machine.setTracer(tracer);
-            runFrame(inputs[frame]);
+            work += runAndCount(inputs[frame]);
             machine.setTracer(null);
             tracer.endFrame();
         }
@@ -225,17 +253,46 @@ public final class N64Guest implements Guest {
 
     @Override
     public List<Blob> shadersInMemory(List<Blob> known) {
+        return scan(known, machine.rdram().size(), address -> ShadowMemory.concrete(inspector, address, Long.BYTES));
+    }
+
+    @Override
+    public List<Blob> shadersInMedium(List<Blob> known) {
+        return scan(known, rom.limit(), rom::getLong);
+    }
+
+    private static List<Blob> scan(List<Blob> known, int bytes, IntToLongFunction read) {
         DisplayListScanner scanner =
                 new DisplayListScanner(known.stream().map(N64Guest::stateOf).toList());
-        for (int address = 0; address < machine.rdram().size(); address += Long.BYTES) {
-            scanner.next(ShadowMemory.concrete(inspector, address, Long.BYTES));
+        for (int address = 0; address <= bytes - Long.BYTES; address += Long.BYTES) {
+            scanner.next(read.applyAsLong(address));
         }
         return scanner.found().stream().map(state -> Blob.of(state.toBytes())).toList();
     }
 
     @Override
+    public List<GameFile> filesWith(int signature) {
+        return files.with(signature);
+    }
+
+    @Override
+    public void substitute(GameFile asked, GameFile given) {
+        isOverwritten = true;
+        machine.redirectRom(asked.start(), asked.length(), given.start());
+    }
+
+    @Override
     public long work() {
-        return machine.work();
+        return work;
+    }
+
+    private void transferred(int address, int length) {
+        reached(edge(0, 0, address / CARTRIDGE_PART_BYTES));
+        Optional<GameFile> file = files.afterRead(openFile, address - Cartridge.ROM, length);
+        if (observer != null && file.isPresent()) {
+            openFile = file;
+            observer.loaded(file.get());
+        }
     }
 
     private void reached(int edge) {

@@ -1,5 +1,6 @@
 package dev.preheat.miner.n64;
 
+import dev.preheat.miner.execution.Intervention;
 import dev.preheat.miner.execution.Route;
 import dev.preheat.n64.Input;
 import dev.preheat.n64.InputLog;
@@ -30,10 +31,15 @@ public final class RouteDescription {
         List<String> shown = steps.subList(Math.max(0, steps.size() - MAX_STEPS), steps.size());
         parts.add(shown.isEmpty() ? "none." : String.join(", ", shown) + ".");
         for (Route segment : route.segments()) {
-            Route.Overwrite overwrite = segment.overwrite;
-            if (overwrite != null) {
+            if (segment.intervention instanceof Intervention.Overwrite overwrite) {
                 parts.add("After frame %d, the variable at %06x is set to %d."
                         .formatted(segment.frames, overwrite.variable().address(), overwrite.bits()));
+            } else if (segment.intervention instanceof Intervention.Substitution files) {
+                parts.add("After frame %d, the game is given the file at %x for the one at %x."
+                        .formatted(
+                                segment.frames,
+                                files.given().start(),
+                                files.asked().start()));
             }
         }
         return String.join(" ", parts);

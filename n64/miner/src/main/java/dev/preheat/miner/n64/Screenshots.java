@@ -39,8 +39,8 @@ public final class Screenshots {
         Watch watch = new Watch(new DrawLocator(state));
         long last = 0;
         for (Route segment : restoreBefore(route)) {
-            if (segment.overwrite != null) {
-                guest.write(segment.overwrite.variable(), segment.overwrite.bits());
+            if (segment.intervention != null) {
+                segment.intervention.applyTo(guest);
             }
             long[] inputs = segment.lastSegment();
             for (int frame = 0; frame < inputs.length; frame++) {

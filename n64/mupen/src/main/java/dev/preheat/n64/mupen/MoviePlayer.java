@@ -1,6 +1,9 @@
 package dev.preheat.n64.mupen;
 
+import dev.preheat.n64.Input;
+import dev.preheat.n64.SaveData;
 import dev.preheat.rom.N64Rom;
+import dev.preheat.rom.RdpState;
 import dev.preheat.store.Folders;
 import java.io.File;
 import java.io.IOException;
@@ -9,10 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Starts mupen64plus with our two plugins, once for each movie. The emulator gets a copy of the user's settings, since those decide
@@ -64,6 +69,19 @@ public final class MoviePlayer implements AutoCloseable {
         List<String> options =
                 List.of("--rsp", lowLevelRsp.get().toString(), "--set", "rsp-cxd4[DisplayListToGraphicsPlugin]=False");
         return Optional.of(start(movie, timing, Map.of(), Optional.empty(), options));
+    }
+
+    /** Runs from power-on with no input, no renderer and a low-level RSP, and returns the states that are drawn. */
+    public Set<RdpState> playWithoutInput(int fields) throws IOException, InterruptedException {
+        List<Input> nothing = Collections.nCopies(fields, Input.NONE);
+        Movie movie = new Movie(SaveData.BLANK, nothing, nothing, 60, Set.of());
+        MovieRun.Outcome outcome = startAtLowLevel(movie, Movie.Timing.FIELDS)
+                .orElseThrow(() -> new IOException("mupen64plus has no low-level RSP plugin"))
+                .await(() -> false, _ -> {});
+        if (outcome.failure().isPresent()) {
+            throw new IOException(outcome.failure().get());
+        }
+        return outcome.states();
     }
 
     private MovieRun start(

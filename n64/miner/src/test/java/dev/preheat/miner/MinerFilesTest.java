@@ -1,0 +1,97 @@
+package dev.preheat.miner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.preheat.n64.mips.Mips;
+import dev.preheat.rom.N64Rom;
+import dev.preheat.rom.RdpState;
+import dev.preheat.store.Home;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A game that only ever loads the first of its files, unpacks it and draws it. */
+class MinerFilesTest {
+    private static final int FILES = 0x11_0000;
+    private static final int FILE_BYTES = 32;
+    private static final int SIGNATURE = 0x50414B31;
+    private static final int KEY = 0x5A5A;
+    private static final long MODES = 0x0000_0C00_0F0A_4000L;
+
+    @TempDir
+    Path home;
+
+    private static long combineOf(int file) {
+        return 0x0012_1824_FF33_FF00L + file;
+    }
+
+    private static int instruction(int opcode, int rs, int rt, int immediate) {
+        return (opcode << 26) | (rs << 21) | (rt << 16) | (immediate & 0xFFFF);
+    }
+
+    private static void store(ByteBuffer code, int address, int value) {
+        code.putInt(instruction(Mips.LUI, 0, 1, address >>> 16))
+                .putInt(instruction(Mips.LUI, 0, 2, value >>> 16))
+                .putInt(instruction(Mips.ORI, 2, 2, value))
+                .putInt(instruction(Mips.SW, 1, 2, address));
+    }
+
+    private static ByteBuffer game() {
+        ByteBuffer image = ByteBuffer.allocate(FILES + 4096).putInt(8, 0x8000_0400);
+        image.position(N64Rom.BOOT_END);
+        store(image, 0xA460_0000, 0x20_0000);
+        store(image, 0xA460_0004, 0x1000_0000 + FILES);
+        store(image, 0xA460_000C, FILE_BYTES - 1);
+        image.putInt(instruction(Mips.LUI, 0, 1, 0xA020));
+        for (int at = Long.BYTES; at < FILE_BYTES; at += Short.BYTES) {
+            image.putInt(instruction(Mips.LHU, 1, 2, at))
+                    .putInt(instruction(Mips.XORI, 2, 2, KEY))
+                    .putInt(instruction(Mips.SH, 1, 2, at));
+        }
+        store(image, 0xA410_0000, 0x20_0000 + Long.BYTES);
+        store(image, 0xA410_0004, 0x20_0000 + FILE_BYTES);
+        image.putInt(instruction(Mips.BEQ, 0, 0, -1)).position(FILES);
+        for (int file = 0; file < 3; file++) {
+            image.putInt(SIGNATURE).putInt(0);
+            for (long command : List.of(0xFCL << 56 | combineOf(file), 0xEFL << 56 | MODES, 0xF6L << 56)) {
+                image.putLong(command ^ (KEY * 0x0001_0001_0001_0001L));
+            }
+        }
+        return image;
+    }
+
+    private List<MiningReport.State> mine(ByteBuffer image) throws IOException {
+        Miner.Options options = new Miner.Options(Duration.ofMinutes(1), 300_000, 0, 1, Strategy.FULL, true);
+        return new Miner(N64Rom.of(image.array()), new Home(home), options)
+                .run(_ -> {})
+                .states();
+    }
+
+    @Test
+    void filesThatTheGameNeverLoads_areUnpackedByItsOwnLoader_andMarkedAsNotReplayed() throws IOException {
+        List<MiningReport.State> states = mine(game());
+
+        assertThat(states)
+                .map(MiningReport.State::state)
+                .contains(new RdpState(combineOf(1), MODES, true), new RdpState(combineOf(2), MODES, true));
+        assertThat(states)
+                .filteredOn(found -> found.witness() != null)
+                .map(MiningReport.State::state)
+                .containsExactly(new RdpState(combineOf(0), MODES, true));
+    }
+
+    @Test
+    void displayListThatLiesUnpackedInTheRom_isFound() throws IOException {
+        ByteBuffer image = game().putInt(FILES + FILE_BYTES, 0).putInt(FILES + 2 * FILE_BYTES, 0);
+        image.position(FILES + 1024)
+                .putLong(0xFCL << 56 | combineOf(7))
+                .putLong(0xF6L << 56)
+                .putLong(0xDFL << 56);
+
+        assertThat(mine(image)).map(MiningReport.State::state).contains(new RdpState(combineOf(7), MODES, true));
+    }
+}
