@@ -2,9 +2,7 @@ package dev.preheat.engine;
 
 import static org.lwjgl.vulkan.VK13.*;
 
-import java.nio.LongBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
@@ -12,17 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkBufferCopy;
 import org.lwjgl.vulkan.VkCommandBuffer;
-import org.lwjgl.vulkan.VkCommandBufferSubmitInfo;
 import org.lwjgl.vulkan.VkMemoryBarrier;
-import org.lwjgl.vulkan.VkSemaphoreCreateInfo;
-import org.lwjgl.vulkan.VkSemaphoreSubmitInfo;
-import org.lwjgl.vulkan.VkSemaphoreTypeCreateInfo;
-import org.lwjgl.vulkan.VkSemaphoreWaitInfo;
-import org.lwjgl.vulkan.VkSubmitInfo2;
 
 /**
- * The one order in which work reaches the queue. Each submission signals the next value of a timeline semaphore, and
- * what the GPU may still be using waits for its value. One thread uses it.
+ * The one order in which work reaches the GPU, or seems to: see {@link AsyncQueue}. What the GPU may still be using
+ * waits for its submission's value of the timeline. One thread uses it.
  */
 final class CommandStream implements AutoCloseable {
     /** Commands of one kind that follow each other touch different bytes, so they need no barrier between them. */
@@ -35,38 +27,27 @@ final class CommandStream implements AutoCloseable {
         ALONE
     }
 
-    private record DeferredTask(long serial, Runnable work) {}
+    private record DeferredTask(long serial, long asyncSerial, Runnable work) {}
 
     /** How far the CPU may run ahead, which bounds the memory of work in flight. */
     private static final int MAX_IN_FLIGHT = 64;
 
-    private final HostDevice device;
     private final Diagnostics diagnostics;
     private final CommandPool pool;
-    private final long timeline;
-    private final List<VkCommandBuffer> ended = new ArrayList<>();
+    private final Timeline timeline;
+    private final AsyncQueue async;
     private final Queue<DeferredTask> deferred = new ArrayDeque<>();
     private @Nullable VkCommandBuffer open;
     private @Nullable Rendering rendering;
     private Batch batch = Batch.ALONE;
-    private long submitted;
-    private long completed;
     private long awaitedByNext;
+    private long asyncAwaitedByNext;
 
     CommandStream(HostDevice device, Diagnostics diagnostics) {
-        this.device = device;
         this.diagnostics = diagnostics;
         pool = new CommandPool(device);
-        try (MemoryStack stack = MemoryStack.stackPush()) {
-            VkSemaphoreCreateInfo info = VkSemaphoreCreateInfo.calloc(stack)
-                    .sType$Default()
-                    .pNext(VkSemaphoreTypeCreateInfo.calloc(stack)
-                            .sType$Default()
-                            .semaphoreType(VK_SEMAPHORE_TYPE_TIMELINE));
-            LongBuffer semaphore = stack.mallocLong(1);
-            DriverException.check(vkCreateSemaphore(device.vk(), info, null, semaphore), "vkCreateSemaphore");
-            timeline = semaphore.get(0);
-        }
+        timeline = new Timeline(device, diagnostics, device::onQueue);
+        async = new AsyncQueue(device, diagnostics);
     }
 
     /** Where to record a command of this kind, outside any rendering. */
@@ -140,8 +121,41 @@ final class CommandStream implements AutoCloseable {
     /** Runs a buffer that was recorded elsewhere, after all that has been recorded here. */
     void append(VkCommandBuffer commands) {
         endOpen();
-        ended.add(commands);
+        timeline.ended.add(commands);
         endBatch();
+    }
+
+    /** The same on the second queue, where it runs beside what is recorded here later. */
+    void fork(VkCommandBuffer commands, CopyCache.Uses uses) {
+        submit();
+        async.add(commands, uses, timeline.at(timeline.submitted()));
+        diagnostics.count(Recorder.ASYNC_SEGMENTS);
+    }
+
+    /** Makes what is recorded from now on wait for the second queue. */
+    void join() {
+        if (async.isForked()) {
+            submit();
+            asyncAwaitedByNext = async.join();
+            diagnostics.count(Recorder.JOINS);
+        }
+    }
+
+    boolean isForked() {
+        return async.isForked();
+    }
+
+    /** Comes before a command that replaces these bytes, or a copy of them. */
+    void joinIfUsed(Extents extents) {
+        if (async.uses(extents)) {
+            join();
+        }
+    }
+
+    void joinIfConflicting(CopyCache.Uses uses) {
+        if (async.conflictsWith(uses)) {
+            join();
+        }
     }
 
     private void barrier(int laterStages) {
@@ -171,29 +185,30 @@ final class CommandStream implements AutoCloseable {
         endRendering();
         if (open != null) {
             DriverException.check(vkEndCommandBuffer(open), "vkEndCommandBuffer");
-            ended.add(open);
+            timeline.ended.add(open);
             open = null;
         }
     }
 
-    /** The value that the timeline reaches when all that has been recorded is done. */
+    /** The value that the timeline reaches when all that has been recorded here is done. */
     long serial() {
-        return open == null && ended.isEmpty() ? submitted : submitted + 1;
+        return timeline.submitted() + (open == null && timeline.ended.isEmpty() ? 0 : 1);
     }
 
-    /** Runs {@code work} on this thread, some time after the GPU has done all that the next submission holds. */
+    /** Runs {@code work} on this thread, some time after the GPU has done all that the next submissions hold. */
     void afterGpu(Runnable work) {
-        deferred.add(new DeferredTask(submitted + 1, work));
+        deferred.add(new DeferredTask(timeline.submitted() + 1, async.serial(), work));
     }
 
     /** Makes what is recorded from now on wait, on the GPU, for a value of the timeline. */
     void awaitOnGpu(long serial) {
+        join();
         submit();
         awaitedByNext = Math.max(awaitedByNext, serial);
     }
 
     void submit() {
-        if (serial() > submitted) {
+        if (serial() > timeline.submitted()) {
             submit(VK_NULL_HANDLE, VK_NULL_HANDLE);
         }
     }
@@ -201,62 +216,30 @@ final class CommandStream implements AutoCloseable {
     /** The two semaphores are binary, or 0. */
     void submit(long wait, long signal) {
         endOpen();
-        try (MemoryStack stack = MemoryStack.stackPush();
-                Diagnostics.Span _ = diagnostics.time("submitting");
-                VkCommandBufferSubmitInfo.Buffer buffers = VkCommandBufferSubmitInfo.calloc(ended.size() + 1)) {
-            ended.forEach(commands -> buffers.get().sType$Default().commandBuffer(commands));
-            VkSubmitInfo2.Buffer info = VkSubmitInfo2.calloc(1, stack)
-                    .sType$Default()
-                    .pCommandBufferInfos(buffers.flip())
-                    .pWaitSemaphoreInfos(semaphores(awaitedByNext, wait, stack))
-                    .pSignalSemaphoreInfos(semaphores(submitted + 1, signal, stack));
-            device.onQueue(
-                    queue -> DriverException.check(vkQueueSubmit2(queue, info, VK_NULL_HANDLE), "vkQueueSubmit2"));
-        }
-        submitted++;
+        timeline.submit(
+                List.of(timeline.at(awaitedByNext), async.timeline.at(asyncAwaitedByNext), new Timeline.Point(wait, 0)),
+                signal);
         awaitedByNext = 0;
-        ended.clear();
-        await(submitted - MAX_IN_FLIGHT);
-    }
-
-    private VkSemaphoreSubmitInfo.Buffer semaphores(long value, long binary, MemoryStack stack) {
-        VkSemaphoreSubmitInfo.Buffer all = VkSemaphoreSubmitInfo.calloc(2, stack);
-        if (value > 0) {
-            all.get().sType$Default().semaphore(timeline).value(value).stageMask(VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
-        }
-        if (binary != VK_NULL_HANDLE) {
-            all.get().sType$Default().semaphore(binary).stageMask(VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
-        }
-        return all.flip();
+        asyncAwaitedByNext = 0;
+        await(timeline.submitted() - MAX_IN_FLIGHT, async.timeline.submitted() - MAX_IN_FLIGHT);
     }
 
     /** Submits, and blocks until the GPU is idle and the CPU can see what it wrote. */
     void finish() {
-        if (serial() > completed || !deferred.isEmpty()) {
+        join();
+        if (serial() > timeline.completed() || async.serial() > async.timeline.completed() || !deferred.isEmpty()) {
             barrier(VK_PIPELINE_STAGE_HOST_BIT);
             submit();
-            await(submitted);
+            await(timeline.submitted(), async.timeline.submitted());
         }
     }
 
-    private void await(long serial) {
-        try (MemoryStack stack = MemoryStack.stackPush()) {
-            LongBuffer value = stack.mallocLong(1);
-            DriverException.check(vkGetSemaphoreCounterValue(device.vk(), timeline, value), "reading the timeline");
-            completed = value.get(0);
-            if (completed < serial) {
-                VkSemaphoreWaitInfo info = VkSemaphoreWaitInfo.calloc(stack)
-                        .sType$Default()
-                        .semaphoreCount(1)
-                        .pSemaphores(stack.longs(timeline))
-                        .pValues(stack.longs(serial));
-                try (Diagnostics.Span _ = diagnostics.time(Diagnostics.WAITING)) {
-                    DriverException.check(vkWaitSemaphores(device.vk(), info, -1L), "waiting for the GPU");
-                }
-                completed = serial;
-            }
-        }
-        while (!deferred.isEmpty() && deferred.element().serial() <= completed) {
+    private void await(long serial, long asyncSerial) {
+        timeline.await(serial);
+        async.timeline.await(asyncSerial);
+        while (!deferred.isEmpty()
+                && deferred.element().serial() <= timeline.completed()
+                && deferred.element().asyncSerial() <= async.timeline.completed()) {
             deferred.remove().work().run();
         }
     }
@@ -265,6 +248,7 @@ final class CommandStream implements AutoCloseable {
     public void close() {
         finish();
         pool.close();
-        vkDestroySemaphore(device.vk(), timeline, null);
+        timeline.close();
+        async.timeline.close();
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps guest memory, the mirror and the copies derived from it in agreement. */
@@ -72,6 +73,15 @@ final class CopyCache {
             if (writes) {
                 writtenInPlace.add(extents);
             }
+        }
+
+        Stream<Extents> all() {
+            return Stream.concat(inPlace.stream(), backings.stream().map(copy -> copy.extents));
+        }
+
+        Stream<Extents> written() {
+            return Stream.concat(
+                    writtenInPlace.stream(), writtenBackings.stream().map(copy -> copy.extents));
         }
     }
 
@@ -149,6 +159,7 @@ final class CopyCache {
         }
         contents.miss(copy.loaded == Backing.NEVER ? "not resident" : "bytes");
         context.diagnostics().add("bytes loaded", to - from);
+        context.stream().joinIfUsed(extents);
         copy.load(from, to);
         copy.loaded = mirror.version();
     }
@@ -173,6 +184,7 @@ final class CopyCache {
         }
         boolean wasCurrent = !isOutdated(copy);
         mirror.upload(copy.extents);
+        context.stream().joinIfUsed(copy.extents);
         copy.store();
         mirror.changed(copy.extents);
         if (wasCurrent) {

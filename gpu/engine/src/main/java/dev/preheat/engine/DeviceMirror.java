@@ -212,6 +212,7 @@ final class DeviceMirror implements AutoCloseable {
             }
         }
         for (Span old : absorbed) {
+            stream.join();
             stream.copy(Batch.ALONE, old.buffer.slice(), span.slice(addressOf(old.first), addressOf(old.end)));
             span.locked |= old.locked;
             old.remove();
@@ -233,6 +234,7 @@ final class DeviceMirror implements AutoCloseable {
 
     private void upload(Span span, int first, int end) {
         Slice target = span.slice(addressOf(first), addressOf(end));
+        stream.join();
         if (versions.nextAfter(first, end, 0) == end) {
             stream.fill(Batch.UPLOADS, target, 0);
         } else {
@@ -256,6 +258,7 @@ final class DeviceMirror implements AutoCloseable {
                 used += count;
                 page += count;
             }
+            stream.join();
             stream.copy(Batch.DOWNLOADS, pieces(Extents.join(runs)), List.of(downloads.slice()));
             stream.finish();
             stream.endBatch();

@@ -203,7 +203,7 @@ public final class Engine implements AutoCloseable {
 
     /** Stores bytes after all earlier work, and never waits: the GPU stores them if it has written those pages. */
     public void store(Extents target, MemorySegment bytes) {
-        if (memory().isOnGpu(target)) {
+        if (memory().isOnGpu(target) || stream().isForked()) {
             begin(pass().writes(target).uses);
             stream().copy(Batch.ALONE, List.of(upload(bytes)), copies.mirror.pieces(target));
             end();
@@ -215,6 +215,7 @@ public final class Engine implements AutoCloseable {
     /** Starts the GPU on what has been recorded, and does not wait. Call it at least once a frame. */
     public void submit() {
         requireNoPass();
+        stream().join();
         stream().submit();
         context.residency().updateBudget();
     }
@@ -222,8 +223,15 @@ public final class Engine implements AutoCloseable {
     /** The same between two binary VkSemaphores, as a swapchain needs. Either may be 0. */
     public void submit(long wait, long signal) {
         requireNoPass();
+        stream().join();
         stream().submit(wait, signal);
         context.residency().updateBudget();
+    }
+
+    /** Orders what follows after the segments that are {@linkplain Recorder.Segment#isAsync async}. */
+    @API(status = INTERNAL)
+    public void joinAsync() {
+        stream().join();
     }
 
     /** Blocks until the GPU has done all that has been recorded. */
@@ -249,6 +257,13 @@ public final class Engine implements AutoCloseable {
     }
 
     void begin(CopyCache.Uses uses) {
+        requireNoPass();
+        stream().joinIfConflicting(uses);
+        beginAsync(uses);
+    }
+
+    /** For commands that go to the second queue, and so follow what is there already. */
+    void beginAsync(CopyCache.Uses uses) {
         requireNoPass();
         copies.prepare(uses);
         copies.write(uses);

@@ -48,7 +48,7 @@ import org.lwjgl.vulkan.VkQueue;
 import org.lwjgl.vulkan.VkQueueFamilyProperties;
 
 /**
- * The host's best Vulkan 1.3 device, with one queue and every core feature that it has but robust buffer access.
+ * The host's best Vulkan 1.3 device, with every core feature that it has but robust buffer access.
  *
  * <p>Any thread may use it. Close all that was made with it first; layouts and samplers are its own.
  */
@@ -92,6 +92,10 @@ public final class HostDevice implements AutoCloseable {
     private final int queueFamily;
     private final VkDevice vk;
     private final VkQueue queue;
+
+    /** A second queue of the same family if there is one, and else the first again. */
+    private final VkQueue asyncQueue;
+
     private final Object queueLock = new Object();
     private final Map<PipelineLayout.Shape, PipelineLayout> layouts = new ConcurrentHashMap<>();
     private final Map<SamplerState, Long> samplers = new ConcurrentHashMap<>();
@@ -101,17 +105,21 @@ public final class HostDevice implements AutoCloseable {
         physical = instance.bestDevice();
         vkGetPhysicalDeviceProperties2(physical, properties.pNext(properties11).pNext(properties12));
         try (MemoryStack stack = MemoryStack.stackPush()) {
-            queueFamily = graphicsFamily(stack);
+            VkQueueFamilyProperties.Buffer families = queueFamilies(stack);
+            queueFamily = graphicsFamily(families);
+            int queues = Math.min(2, families.get(queueFamily).queueCount());
             extensions.addAll(options.deviceExtensions());
             extensions.add(KHRPushDescriptor.VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
             OPTIONAL_EXTENSIONS.stream()
                     .filter(HostInstance.extensionsOf(physical)::contains)
                     .forEach(extensions::add);
             boolean hasBudget = has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
-            vk = createDevice(stack);
+            vk = createDevice(queues, stack);
             PointerBuffer handle = stack.mallocPointer(1);
             vkGetDeviceQueue(vk, queueFamily, 0, handle);
             queue = new VkQueue(handle.get(0), vk);
+            vkGetDeviceQueue(vk, queueFamily, queues - 1, handle);
+            asyncQueue = new VkQueue(handle.get(0), vk);
             VmaAllocatorCreateInfo info = VmaAllocatorCreateInfo.calloc(stack)
                     .flags(VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT
                             | (hasBudget ? VMA_ALLOCATOR_CREATE_EXT_MEMORY_BUDGET_BIT : 0))
@@ -141,19 +149,23 @@ public final class HostDevice implements AutoCloseable {
         }
     }
 
-    private int graphicsFamily(MemoryStack stack) {
+    private VkQueueFamilyProperties.Buffer queueFamilies(MemoryStack stack) {
         IntBuffer count = stack.mallocInt(1);
         vkGetPhysicalDeviceQueueFamilyProperties(physical, count, null);
         VkQueueFamilyProperties.Buffer families = VkQueueFamilyProperties.malloc(count.get(0), stack);
         vkGetPhysicalDeviceQueueFamilyProperties(physical, count, families);
+        return families;
+    }
+
+    private int graphicsFamily(VkQueueFamilyProperties.Buffer families) {
         int wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-        return IntStream.range(0, count.get(0))
+        return IntStream.range(0, families.limit())
                 .filter(family -> (families.get(family).queueFlags() & wanted) == wanted)
                 .findFirst()
                 .orElseThrow(() -> new DriverException(name() + " cannot draw"));
     }
 
-    private VkDevice createDevice(MemoryStack stack) {
+    private VkDevice createDevice(int queues, MemoryStack stack) {
         VkPhysicalDeviceVulkan11Features features11 =
                 VkPhysicalDeviceVulkan11Features.calloc(stack).sType$Default();
         VkPhysicalDeviceFeatures2 features = VkPhysicalDeviceFeatures2.calloc(stack)
@@ -188,7 +200,7 @@ public final class HostDevice implements AutoCloseable {
                 .pQueueCreateInfos(VkDeviceQueueCreateInfo.calloc(1, stack)
                         .sType$Default()
                         .queueFamilyIndex(queueFamily)
-                        .pQueuePriorities(stack.floats(1)));
+                        .pQueuePriorities(stack.floats(1, 1).limit(queues)));
         PointerBuffer handle = stack.mallocPointer(1);
         DriverException.check(vkCreateDevice(physical, info, null, handle), "vkCreateDevice");
         return new VkDevice(handle.get(0), physical, info, VK_API_VERSION_1_3);
@@ -263,6 +275,12 @@ public final class HostDevice implements AutoCloseable {
         }
     }
 
+    void onAsyncQueue(Consumer<VkQueue> work) {
+        synchronized (queueLock) {
+            work.accept(asyncQueue);
+        }
+    }
+
     /** How much more of the largest device-local heap this process may take now. */
     long freeBytes() {
         try (MemoryStack stack = MemoryStack.stackPush()) {
@@ -310,6 +328,7 @@ public final class HostDevice implements AutoCloseable {
     @Override
     public void close() {
         onQueue(VK10::vkQueueWaitIdle);
+        onAsyncQueue(VK10::vkQueueWaitIdle);
         layouts.values().forEach(layout -> layout.destroy(this));
         samplers.values().forEach(sampler -> vkDestroySampler(vk, sampler, null));
         vmaDestroyAllocator(allocator);

@@ -44,6 +44,12 @@ public final class Recorder implements AutoCloseable {
 
         /** Any thread may call it, more than once. */
         void record(Recording recording);
+
+        /** Whether it may run on a second host queue, beside later work that the guest has not ordered after it. */
+        @API(status = INTERNAL)
+        default boolean isAsync() {
+            return false;
+        }
     }
 
     /**
@@ -82,6 +88,13 @@ public final class Recorder implements AutoCloseable {
             return super.take();
         }
     }
+
+    /** The names under which {@link Diagnostics} counts the segments on the second queue, and the first one's waits for them. */
+    @API(status = INTERNAL)
+    public static final String ASYNC_SEGMENTS = "segments on the second queue";
+
+    @API(status = INTERNAL)
+    public static final String JOINS = "waits for the second queue";
 
     private static final int MAX_PENDING = 4096;
     private static final int MAX_KEPT = 1024;
@@ -267,22 +280,30 @@ public final class Recorder implements AutoCloseable {
         attempt.recording().preludes.forEach(Runnable::run);
         if (epoch.evictionCount() == residency.evictionCount()
                 || attempt.recording().preludes.isEmpty()) {
-            submit(attempt);
+            submit(attempt, segment.isAsync());
             return;
         }
         // A prelude has made room by evicting, perhaps an image that the recording names.
         attempt.recording().retire();
         renewEpoch();
-        submit(attempt(segment, Moment.now(engine.memory())));
+        submit(attempt(segment, Moment.now(engine.memory())), segment.isAsync());
     }
 
-    private void submit(Attempt attempt) {
+    private void submit(Attempt attempt, boolean isAsync) {
         Recording recording = attempt.recording();
         try (Diagnostics.Span _ = diagnostics.time("refreshing copies")) {
             resident.refresh();
-            engine.begin(recording.uses);
+            if (isAsync) {
+                engine.beginAsync(recording.uses);
+            } else {
+                engine.begin(recording.uses);
+            }
         }
-        engine.stream().append(recording.commands());
+        if (isAsync) {
+            engine.stream().fork(recording.commands(), recording.uses);
+        } else {
+            engine.stream().append(recording.commands());
+        }
         if (attempt.reused()) {
             segments.hit();
         } else if (attempt.key() == null) {

@@ -96,6 +96,7 @@ public final class ResidentSpace implements AutoCloseable {
             close();
             table = engine.device().buffer(2L * bytes.length, HostBuffer.Place.DEVICE);
         }
+        engine.stream().join();
         Slice staged = engine.upload(MemorySegment.ofArray(bytes));
         engine.stream().copy(Batch.ALONE, staged, table.slice().slice(0, bytes.length));
         engine.diagnostics().count("page tables written");

@@ -81,7 +81,7 @@ public final class CommandProcessor implements AutoCloseable {
                 new Surfaces(engine, builtIn),
                 new OcclusionCounter(engine, builtIn));
         for (Queue queue : Queue.values()) {
-            queues.put(queue, new CommandQueue(context));
+            queues.put(queue, new CommandQueue(context, queue == Queue.COMPUTE));
         }
     }
 

@@ -1,6 +1,9 @@
 package dev.preheat.rdna;
 
+import static dev.preheat.rdna.CommandProcessor.Queue.COMPUTE;
+import static dev.preheat.rdna.CommandProcessor.Queue.GRAPHICS;
 import static dev.preheat.rdna.Guest.*;
+import static dev.preheat.rdna.Packets.EQUAL;
 import static dev.preheat.rdna.Packets.high;
 import static dev.preheat.rdna.Packets.low;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.preheat.engine.Diagnostics;
 import dev.preheat.engine.Labels;
 import dev.preheat.engine.Pipelines;
+import dev.preheat.engine.Recorder;
 import dev.preheat.rdna.pipeline.FixedState;
 import dev.preheat.rdna.pipeline.PipelineKey;
 import dev.preheat.rdna.pipeline.Tessellator;
@@ -20,9 +24,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Synthetic streams for what recording ahead and reuse could get wrong. */
@@ -58,6 +65,40 @@ class DispatchesTest {
     @AfterEach
     void close() {
         guest.close();
+    }
+
+    static Stream<Arguments> laterWork() {
+        return Stream.of(
+                Arguments.of("on other pages", add(new Packets(), OTHER, 16, 2), 0, 1),
+                Arguments.of("on the same page", add(new Packets(), DATA, 16, 10), 1, 11),
+                Arguments.of(
+                        "after its label", new Packets().await(LABEL, EQUAL, 1).writeData(TABLE, 0), 1, 1));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("laterWork")
+    void firstHostQueue_waitsForTheSecondOnlyWhereItMust(String name, Packets later, int joins, int sum) {
+        start(2);
+        guest.write(TABLE, low(DATA), (int) (DATA >> 32), 16, RAW_BUFFER);
+        guest.submit(COMPUTE, addFromTable(new Packets(), 1).release(LABEL, 1));
+        guest.submit(GRAPHICS, later);
+        guest.processor.submit(COMPUTE, Guest.COMMANDS, 0); // A change of queue has the other translated.
+
+        assertThat(guest.total(Recorder.ASYNC_SEGMENTS)).isOne();
+        assertThat(guest.total(Recorder.JOINS)).isEqualTo(joins);
+        guest.finish();
+        assertThat(guest.read(DATA, 4)).containsOnly(sum);
+    }
+
+    @Test
+    void labelThatTheSecondQueueReleases_showsOnlyAfterItsWork() {
+        start(2);
+        guest.submit(COMPUTE, add(new Packets(), DATA, 16, 1).release(LABEL, 1));
+        guest.submit(GRAPHICS, new Packets().writeData(OTHER, 0));
+        assertThat(guest.total(Recorder.JOINS)).isZero();
+
+        assertThat(guest.read(LABEL, 1)).containsExactly(1);
+        assertThat(guest.total(Recorder.JOINS)).isOne();
     }
 
     @Test

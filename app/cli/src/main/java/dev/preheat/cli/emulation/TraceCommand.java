@@ -8,6 +8,7 @@ import dev.preheat.engine.Recorder;
 import dev.preheat.rdna.trace.Trace;
 import dev.preheat.rdna.trace.TraceReplay;
 import dev.preheat.rdna.trace.TraceRun;
+import dev.preheat.rdp.play.PictureViewer;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -52,20 +53,26 @@ public final class TraceCommand implements Callable<Integer> {
             description = "Write each picture that the trace checks there, as PNG.")
     private @Nullable Path pictures;
 
+    @Option(names = "--window", description = "Show those pictures in a window, in every round.")
+    private boolean window;
+
     @Override
     public Integer call() throws IOException {
         if (threads < 1 || threads > MAX_THREADS || repeat < 1) {
             throw options.usageError("--threads is from 1 to " + MAX_THREADS + ", and --repeat is at least 1.");
         }
         Engine.Options copies = eager ? Engine.Options.DEFAULT.eager() : Engine.Options.DEFAULT;
+        PictureViewer viewer = new PictureViewer(folder.getFileName() + " - Preheat", "Use --pictures instead");
         TraceRun run = new TraceRun(
                 Trace.read(folder),
                 copies,
                 new Recorder.Options(threads, !noReuse),
                 repeat,
-                Optional.ofNullable(pictures));
+                Optional.ofNullable(pictures),
+                window ? Optional.of(viewer::show) : Optional.empty());
         // NVIDIA's driver crashes in a process that ends with a device open.
-        try (Interruption _ = new Interruption(Duration.ofSeconds(10), Thread.currentThread()::interrupt)) {
+        try (Interruption _ = new Interruption(Duration.ofSeconds(10), Thread.currentThread()::interrupt);
+                viewer) {
             TraceRun.Outcome outcome = run.run(options.home(), options.hubs(), Console::warn);
             if (profile) {
                 System.err.println(outcome.profile());

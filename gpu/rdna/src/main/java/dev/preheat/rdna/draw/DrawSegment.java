@@ -28,15 +28,28 @@ public final class DrawSegment implements Recorder.Segment {
     private final int from;
     private final int to;
     private final long bufferAddress;
+    private final boolean isAsync;
 
     public DrawSegment(
-            ProcessorContext context, RegisterFile start, int[] words, int from, int to, long bufferAddress) {
+            ProcessorContext context,
+            RegisterFile start,
+            int[] words,
+            int from,
+            int to,
+            long bufferAddress,
+            boolean isAsync) {
         this.context = context;
         this.start = start;
         this.words = words;
         this.from = from;
         this.to = to;
         this.bufferAddress = bufferAddress;
+        this.isAsync = isAsync;
+    }
+
+    @Override
+    public boolean isAsync() {
+        return isAsync;
     }
 
     @Override

@@ -53,6 +53,7 @@ public final class CommandQueue {
     final RegisterFile registers = new RegisterFile();
 
     private final ProcessorContext context;
+    private final boolean isAsync;
     private final TransferPackets transfers;
     private final SyncPackets waits;
     private final QueryPackets queries;
@@ -70,7 +71,9 @@ public final class CommandQueue {
     private int draws;
     private int dispatches;
 
-    public CommandQueue(ProcessorContext context) {
+    /** @param isAsync whether its dispatches go to the host's second queue */
+    public CommandQueue(ProcessorContext context, boolean isAsync) {
+        this.isAsync = isAsync;
         this.context = context;
         transfers = new TransferPackets(context, this);
         waits = new SyncPackets(context, this);
@@ -303,8 +306,14 @@ public final class CommandQueue {
     private void endSegment() {
         if (segmentStart != NONE) {
             CommandBuffer buffer = calls.element();
-            DrawSegment segment =
-                    new DrawSegment(context, segmentRegisters, buffer.words, segmentStart, segmentEnd, buffer.address);
+            DrawSegment segment = new DrawSegment(
+                    context,
+                    segmentRegisters,
+                    buffer.words,
+                    segmentStart,
+                    segmentEnd,
+                    buffer.address,
+                    isAsync && draws == 0);
             segmentStart = NONE;
             if (rewindTo == null) {
                 context.recorder().add(segment);
@@ -349,6 +358,9 @@ public final class CommandQueue {
     void write(Command command, long address, long bytes, Runnable action) {
         synchronise();
         waits.forgetRelease();
+        if (isAsync && command.packet != Packet.RELEASE_MEM) {
+            inOrder(context.engine()::joinAsync); // Transfers run on the first host queue.
+        }
         inOrder(() -> command.withFaultContext(action));
         for (CommandBuffer buffer : calls) {
             if (buffer.liesAhead(address, bytes)) {

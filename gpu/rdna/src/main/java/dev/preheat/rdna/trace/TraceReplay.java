@@ -14,15 +14,14 @@ import dev.preheat.rdna.CommandProcessor;
 import dev.preheat.store.BadDataException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a trace on a device, any number of times over, and compares memory with its expectations. */
 public final class TraceReplay implements AutoCloseable {
@@ -73,7 +72,7 @@ public final class TraceReplay implements AutoCloseable {
     private final CommandProcessor processor;
     private final Map<Integer, String> failures = new TreeMap<>();
     private final List<Frame> frames = new ArrayList<>();
-    private @Nullable TracePictures pictures;
+    private final List<PictureSink> pictureSinks = new ArrayList<>();
     private int rounds;
     private long frame = NO_FRAME;
     private long frameStart;
@@ -101,9 +100,9 @@ public final class TraceReplay implements AutoCloseable {
         return diagnostics;
     }
 
-    /** Has the first round write its pictures to a folder. */
-    public void writePictures(Path folder) throws IOException {
-        pictures = new TracePictures(folder);
+    /** {@code sink} gets the pictures of the next round. */
+    public void sendPictures(PictureSink sink) {
+        pictureSinks.add(sink);
     }
 
     /** Takes every step once, from empty memory. Throws, with the guest's address, where the trace cannot go on. */
@@ -118,6 +117,7 @@ public final class TraceReplay implements AutoCloseable {
         } catch (GuestFault | DriverException e) {
             throw new BadDataException(String.valueOf(e.getMessage()), e);
         }
+        pictureSinks.clear();
         rounds++;
     }
 
@@ -150,9 +150,17 @@ public final class TraceReplay implements AutoCloseable {
                 processor.finish(Duration.ZERO);
                 MemorySegment found = expect.read(space);
                 expect.check(found).ifPresent(failure -> failures.putIfAbsent(number, failure));
-                if (pictures != null && rounds == 0) {
-                    pictures.write(expect, found);
-                }
+                sendPicture(expect, found);
+            }
+        }
+    }
+
+    private void sendPicture(Step.Expect expect, MemorySegment found) throws IOException, InterruptedException {
+        long rowBytes = found.byteSize() / expect.rows();
+        if (expect.type() == Step.Element.U8 && expect.rows() > 1 && rowBytes % Integer.BYTES == 0) {
+            for (PictureSink sink : pictureSinks) {
+                sink.take(
+                        (int) (rowBytes / Integer.BYTES), expect.rows(), found.toArray(ValueLayout.JAVA_INT_UNALIGNED));
             }
         }
     }

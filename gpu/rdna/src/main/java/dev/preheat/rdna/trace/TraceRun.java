@@ -16,7 +16,12 @@ import java.util.function.Consumer;
 
 /** A trace's whole run on the best device: its stored pipelines are compiled first, and its new ones are shared. */
 public record TraceRun(
-        Trace trace, Engine.Options copies, Recorder.Options recording, int rounds, Optional<Path> pictures) {
+        Trace trace,
+        Engine.Options copies,
+        Recorder.Options recording,
+        int rounds,
+        Optional<Path> pictures,
+        Optional<PictureSink> window) {
     /** What came of it. {@code profile} says where the time went, as text. */
     public record Outcome(TraceReplay.Result result, String profile) {}
 
@@ -29,9 +34,10 @@ public record TraceRun(
                 TraceReplay replay = new TraceReplay(trace, device, copies, recording)) {
             replay.processor().warm(library, (_, _) -> {});
             if (pictures.isPresent()) {
-                replay.writePictures(pictures.get());
+                replay.sendPictures(PictureSink.toFolder(pictures.get()));
             }
             for (int round = 0; round < rounds; round++) {
+                window.ifPresent(replay::sendPictures);
                 replay.run();
             }
             return new Outcome(replay.result(), replay.diagnostics().report());

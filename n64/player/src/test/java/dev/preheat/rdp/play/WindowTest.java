@@ -1,6 +1,7 @@
 package dev.preheat.rdp.play;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.preheat.n64.Input;
 import dev.preheat.n64.Machine;
@@ -13,6 +14,7 @@ import java.nio.ByteOrder;
 import java.nio.ShortBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -63,6 +65,28 @@ class WindowTest {
             Thread.sleep(5);
             window.poll();
         } while (!condition.call());
+    }
+
+    @Test
+    void viewer_showsEachPicture_andIsInterruptedByEscape() throws Exception {
+        int[] colours = new int[640 * 480];
+        try (PictureViewer viewer = new PictureViewer("pictures", "")) {
+            for (int colour : List.of(0x12_3456, 0xFE_DCBA)) {
+                Arrays.fill(colours, 0xFF00_0000 | colour);
+                do {
+                    viewer.show(640, 480, colours);
+                } while (screen.pixel(4, 4) != colour);
+            }
+
+            screen.xdotool("mousemove 320 240 key Escape");
+
+            assertThatThrownBy(() -> {
+                        for (int i = 0; i < 600; i++) {
+                            viewer.show(640, 480, colours);
+                        }
+                    })
+                    .isInstanceOf(InterruptedException.class);
+        }
     }
 
     @Test
