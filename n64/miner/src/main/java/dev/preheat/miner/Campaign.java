@@ -21,6 +21,7 @@ import dev.preheat.miner.search.Findings;
 import dev.preheat.miner.search.IdleExplorer;
 import dev.preheat.miner.search.InputGenerator;
 import dev.preheat.miner.search.MemoryScan;
+import dev.preheat.miner.search.RandomWalker;
 import dev.preheat.miner.search.Repeater;
 import dev.preheat.miner.search.RoutePlayer;
 import dev.preheat.miner.search.SearchState;
@@ -37,8 +38,9 @@ import java.util.function.Supplier;
 
 /** One run of the miner on one game, whatever the console: it sets the sources of jobs to work on shared knowledge. */
 final class Campaign implements AutoCloseable {
-    // Each source's share of the work, in about a hundred parts.
+    // Each source's share of the work, as a weight.
     private static final int SEARCH_SHARE = 36;
+    private static final int WALK_SHARE = 15;
     private static final int REPEAT_SHARE = 3;
     private static final int CONTROLS_SHARE = 13;
     private static final int CONTROLS_Z3_SHARE = 7;
@@ -144,15 +146,18 @@ final class Campaign implements AutoCloseable {
         waitFromPowerOn();
         IdleExplorer inScenes = new IdleExplorer(searchState, scheduler::framesPerLongJob);
         IdleExplorer elsewhere = new IdleExplorer(searchState, scheduler::framesPerLongJob);
+        RandomWalker walker = new RandomWalker(searchState, generator, random, powerOn);
         VariableSurvey surveyor = new VariableSurvey(searchState, history, generator, forcer, forcesFlags);
         searchState.onGain((gain, _) -> {
             gain.landmarks().forEach(surveyor::survey);
             gain.scenes().forEach(inScenes::waitAt);
+            gain.scenes().forEach(walker::addScene);
             if (!gain.landmarks().isEmpty() && !gain.landmarks().getLast().isScene) {
                 elsewhere.waitAt(gain.landmarks().getLast().route);
             }
         });
         scheduler.add(new Explorer(searchState, generator, random), SEARCH_SHARE);
+        scheduler.add(walker, WALK_SHARE);
         scheduler.add(new Repeater(searchState, generator), REPEAT_SHARE);
         scheduler.add(surveyor, SURVEY_SHARE);
         scheduler.add(inScenes, WAIT_IN_SCENES_SHARE);
