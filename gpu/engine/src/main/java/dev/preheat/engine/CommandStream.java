@@ -39,6 +39,7 @@ final class CommandStream implements AutoCloseable {
     private final Queue<DeferredTask> deferred = new ArrayDeque<>();
     private @Nullable VkCommandBuffer open;
     private @Nullable Rendering rendering;
+    private @Nullable GpuTimer timer;
     private Batch batch = Batch.ALONE;
     private long awaitedByNext;
     private long asyncAwaitedByNext;
@@ -48,6 +49,12 @@ final class CommandStream implements AutoCloseable {
         pool = new CommandPool(device);
         timeline = new Timeline(device, diagnostics, device::onQueue);
         async = new AsyncQueue(device, diagnostics);
+    }
+
+    void timeGpu(HostDevice device) {
+        if (timer == null && device.limits().timestampComputeAndGraphics()) {
+            timer = new GpuTimer(device, pool, diagnostics, 2 * MAX_IN_FLIGHT);
+        }
     }
 
     /** Where to record a command of this kind, outside any rendering. */
@@ -216,6 +223,9 @@ final class CommandStream implements AutoCloseable {
     /** The two semaphores are binary, or 0. */
     void submit(long wait, long signal) {
         endOpen();
+        if (timer != null) {
+            afterGpu(timer.surround(timeline.ended));
+        }
         timeline.submit(
                 List.of(timeline.at(awaitedByNext), async.timeline.at(asyncAwaitedByNext), new Timeline.Point(wait, 0)),
                 signal);
@@ -247,6 +257,9 @@ final class CommandStream implements AutoCloseable {
     @Override
     public void close() {
         finish();
+        if (timer != null) {
+            timer.close();
+        }
         pool.close();
         timeline.close();
         async.timeline.close();

@@ -1,5 +1,7 @@
 package dev.preheat.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.preheat.store.Hash;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntToDoubleFunction;
+import org.apiguardian.api.API;
 
 /** What the caches did and where the time went. Any thread may count; one thread ends frames. */
 public final class Diagnostics {
@@ -96,6 +99,10 @@ public final class Diagnostics {
         }
     }
 
+    /** The activity of the GPU itself, after {@link Engine#timeGpu}. */
+    @API(status = INTERNAL)
+    public static final String ON_GPU = "running on the GPU";
+
     private static final double NANOS_PER_MILLI = 1e6;
     /** Percentiles are of the latest frames: an hour's at 60 a second. */
     private static final int REMEMBERED_FRAMES = 216_000;
@@ -128,6 +135,10 @@ public final class Diagnostics {
         LongAdder total = nanos.computeIfAbsent(activity, _ -> new LongAdder());
         long start = System.nanoTime();
         return () -> total.add(System.nanoTime() - start);
+    }
+
+    void addTime(String activity, long moreNanos) {
+        nanos.computeIfAbsent(activity, _ -> new LongAdder()).add(moreNanos);
     }
 
     public Duration timeIn(String activity) {

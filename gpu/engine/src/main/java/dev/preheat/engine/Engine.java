@@ -96,6 +96,12 @@ public final class Engine implements AutoCloseable {
         return context.diagnostics();
     }
 
+    /** From now on {@link Diagnostics#ON_GPU} counts the time that the first queue's submissions take. */
+    @API(status = INTERNAL)
+    public void timeGpu() {
+        stream().timeGpu(device());
+    }
+
     /** The most GPU memory that host copies have taken at once. */
     public long peakBytes() {
         return context.residency().peak();

@@ -163,6 +163,13 @@ public final class Trace {
         return title;
     }
 
+    /** The same frames with nothing read back between them, as an emulator would run them. */
+    public Trace withoutExpectations() {
+        return new Trace(
+                title,
+                steps.stream().filter(step -> !(step instanceof Step.Expect)).toList());
+    }
+
     public List<Step> steps() {
         return List.copyOf(steps);
     }

@@ -100,6 +100,10 @@ public final class TraceReplay implements AutoCloseable {
         return diagnostics;
     }
 
+    public void timeGpu() {
+        engine.timeGpu();
+    }
+
     /** {@code sink} gets the pictures of the next round. */
     public void sendPictures(PictureSink sink) {
         pictureSinks.add(sink);
