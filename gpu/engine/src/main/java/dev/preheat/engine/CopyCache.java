@@ -165,7 +165,8 @@ final class CopyCache {
     }
 
     private void storeOverlapping(Extents extents, @Nullable Backing except) {
-        if (dirty.isEmpty()) {
+        // Any that overlapped a dirty copy were stored before that was written.
+        if (dirty.isEmpty() || dirty.contains(except) || !context.memory().isOnGpu(extents)) {
             return;
         }
         List<Backing> overlapping = new ArrayList<>();

@@ -69,8 +69,10 @@ public final class CommandProcessor implements AutoCloseable {
             shaders.setScattered(table.scattered());
             return table.bytes();
         });
-        BuiltInPipelines builtIn =
-                new BuiltInPipelines(engine.device(), key -> shaders.pipeline(new PipelineKey.BuiltIn(key)));
+        BuiltInPipelines builtIn = new BuiltInPipelines(
+                engine.device(),
+                key -> shaders.pipeline(new PipelineKey.BuiltIn(key)),
+                key -> shaders.register(new PipelineKey.BuiltIn(key)));
         context = new ProcessorContext(
                 engine,
                 space,

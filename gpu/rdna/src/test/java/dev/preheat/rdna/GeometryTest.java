@@ -6,6 +6,7 @@ import static dev.preheat.rdna.pm4.Register.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.preheat.rdna.pm4.Packet;
+import dev.preheat.rdna.pm4.Register;
 import dev.preheat.rdna.shader.Host;
 import dev.preheat.rdna.shader.Llvm;
 import dev.preheat.rdna.shader.Recompiler;
@@ -35,6 +36,25 @@ class GeometryTest {
         scene.draw(LEFT_HALF, GREEN);
         scene.run();
         assertThat(scene.colours(COLOUR)).containsExactly(GREEN, RED);
+    }
+
+    /** The pixel shader exports a quarter of its covered samples as red, as a driver's smoothing does with alpha. */
+    @Test
+    void smoothingOnATargetWithOneSample_drawsWithFullCoverage() {
+        guest.write(Scene.PIXEL_CODE, Llvm.assemble(64, """
+                v_bcnt_u32_b32 v0, v0, 0
+                v_cvt_f32_u32 v0, v0
+                v_mul_f32 v0, 0.25, v0
+                v_mov_b32 v1, 0
+                v_mov_b32 v2, 0
+                v_mov_b32 v3, 1.0
+                """ + Scene.EXPORT));
+        packets.setContext(Register.PA_SC_AA_CONFIG, 2)
+                .setContext(Register.DB_EQAA, 2 << 24)
+                .setContext(Register.SPI_PS_INPUT_ADDR, 1 << 14);
+        scene.draw(WHOLE, GREEN);
+        scene.run();
+        assertThat(scene.colours(COLOUR)).containsExactly(RED, RED);
     }
 
     @Test

@@ -25,7 +25,7 @@ import java.util.Optional;
 /** Finds a draw's shaders, and the registers that shape their translation. */
 final class GraphicsStages {
     /** A jump to the next part of a shader. Its address comes from user data, which changes no other state. */
-    private record Link(Stage stage, Source source, long address) {}
+    private record Link(int register, int userRegisters, Source source, long address) {}
 
     // VGT_SHADER_STAGES_EN.
     private static final BitField TESSELLATION = BitField.range(2, 0);
@@ -109,7 +109,7 @@ final class GraphicsStages {
     boolean linksHold() {
         for (int i = 0; i < links.size(); i++) {
             Link link = links.get(i);
-            if (follow(link.stage(), link.source()) != link.address()) {
+            if (follow(link.register(), link.userRegisters(), link.source()) != link.address()) {
                 return false;
             }
         }
@@ -233,7 +233,8 @@ final class GraphicsStages {
                 fixed.targetsOf(ImageFormats.UNSIGNED),
                 fixed.targetsOf(ImageFormats.SIGNED),
                 registers.get(DB_SHADER_CONTROL),
-                drawsPoints && SPRITES_ENABLED.in(registers.get(SPI_INTERP_CONTROL_0)) ? sprites : 0);
+                drawsPoints && SPRITES_ENABLED.in(registers.get(SPI_INTERP_CONTROL_0)) ? sprites : 0,
+                FixedState.smoothingMask(registers));
     }
 
     /** The formats that are given go, in order, to the targets that the shader writes. */
@@ -260,14 +261,16 @@ final class GraphicsStages {
         for (int parts = 1; key.code().continues(); parts++) {
             UnsupportedFeature.when(parts == MAX_PARTS, "a shader in more than four parts");
             Source source = shaders.nextPart(key);
-            links.add(new Link(stage, source, follow(stage, source)));
+            int register = userDataOf(stage);
+            links.add(
+                    new Link(register, stage.userRegisters(), source, follow(register, stage.userRegisters(), source)));
             key = shaders.link(key, links.getLast().address(), recording);
         }
         return key;
     }
 
-    private long follow(Stage stage, Source source) {
-        registers.copyTo(userDataOf(stage), userData, stage.userRegisters());
+    private long follow(int register, int userRegisters, Source source) {
+        registers.copyTo(register, userData, userRegisters);
         source.read(userData, memory, pointer);
         return BitField.address(pointer[0], pointer[1]);
     }

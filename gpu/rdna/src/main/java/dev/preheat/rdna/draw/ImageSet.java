@@ -32,6 +32,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * The images of a draw or a dispatch as the host binds them, and the pipeline for their kinds of number.
@@ -103,9 +104,19 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             images = new ImageDescriptors(context, recording, borderTable);
         }
 
-        ImageSet build(PipelineKey key) {
-            List<ShaderKey> shaped = key.shaders().stream().map(this::addStage).toList();
-            Pipeline pipeline = context.shaders().pipeline(key.withShaders(shaped));
+        /** {@code pipelines} remembers the key's pipeline for each list of shapes. */
+        ImageSet build(PipelineKey key, List<Program> programs, Map<List<List<Integer>>, Pipeline> pipelines) {
+            List<ShaderKey> shaders = key.shaders();
+            List<List<Integer>> shapes = new ArrayList<>(programs.size());
+            for (int stage = 0; stage < programs.size(); stage++) {
+                shapes.add(addStage(shaders.get(stage), programs.get(stage)));
+            }
+            Pipeline pipeline = pipelines.computeIfAbsent(
+                    shapes,
+                    _ -> context.shaders()
+                            .pipeline(key.withShaders(IntStream.range(0, shaders.size())
+                                    .mapToObj(stage -> shaders.get(stage).withImageShapes(shapes.get(stage)))
+                                    .toList())));
             if (bindings.isEmpty() && tables.isEmpty()) {
                 return new ImageSet(pipeline, 0, 0);
             }
@@ -120,8 +131,8 @@ record ImageSet(Pipeline pipeline, long set, long table) {
             return new ImageSet(pipeline, recording.descriptorSet(pipeline.layout(), descriptors), table);
         }
 
-        private ShaderKey addStage(ShaderKey shader) {
-            Program program = context.shaders().program(shader);
+        /** Returns the shapes of its images. */
+        private List<Integer> addStage(ShaderKey shader, Program program) {
             List<Integer> shapes = new ArrayList<>();
             for (Program.ImageUse use : program.images()) {
 
@@ -139,7 +150,7 @@ record ImageSet(Pipeline pipeline, long set, long table) {
                 shapes.add(addTable(shader, use));
                 usesByTableBinding.put(use.binding(), useOf(use));
             }
-            return shader.withImageShapes(shapes);
+            return shapes;
         }
 
         private static ImageDescriptors.Use useOf(Program.TableUse table) {

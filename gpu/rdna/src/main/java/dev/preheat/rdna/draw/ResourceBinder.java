@@ -19,6 +19,7 @@ import dev.preheat.rdna.shader.ShaderKey;
 import dev.preheat.rdna.shader.Stage;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,8 @@ final class ResourceBinder {
     static final class Selection {
         private final PipelineKey key;
         private final List<Slot> slots;
+        private final List<Program> programs;
+        private final Map<List<List<Integer>>, Pipeline> pipelines = new HashMap<>();
         /** Each image's T# and S#, then each table's address and that of its samplers. */
         private final int[] resources;
 
@@ -78,10 +81,13 @@ final class ResourceBinder {
         private Selection(PipelineKey key, List<Slot> slots) {
             this.key = key;
             this.slots = slots;
-            resources = new int
-                    [slots.stream()
-                            .mapToInt(slot -> ImageSet.words(slot.program))
-                            .sum()];
+            programs = new ArrayList<>(slots.size());
+            int words = 0;
+            for (Slot slot : slots) {
+                programs.add(slot.program);
+                words += ImageSet.words(slot.program);
+            }
+            resources = new int[words];
         }
     }
 
@@ -170,7 +176,8 @@ final class ResourceBinder {
                     ? Register.TA_CS_BC_BASE_ADDR
                     : Register.TA_BC_BASE_ADDR;
             long borderTable = BitField.alignedAddress(registers.get(borders), registers.get(borders, 1));
-            images = new ImageSet.Builder(context, recording, selection.resources, borderTable).build(selection.key);
+            images = new ImageSet.Builder(context, recording, selection.resources, borderTable)
+                    .build(selection.key, selection.programs, selection.pipelines);
             selection.seen.put(resources, images);
             selection.only = selection.resources.length == 0 ? images : null;
         }

@@ -8,12 +8,18 @@ import dev.preheat.engine.HostDevice;
 import dev.preheat.engine.Pipeline;
 import dev.preheat.engine.Slice;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.lwjgl.vulkan.VkCommandBuffer;
 
 /** Finds and binds the front end's own pipelines. Any thread may use it, if it may use {@code cache}. */
-public record BuiltInPipelines(HostDevice device, Function<BuiltInKey, Pipeline> cache) {
+public record BuiltInPipelines(HostDevice device, Function<BuiltInKey, Pipeline> cache, Consumer<BuiltInKey> announce) {
+    /** Starts to compile one that will be needed later. */
+    void prepare(String file, String macros) {
+        announce.accept(BuiltInKey.compute(file, macros));
+    }
+
     Pipeline compute(String file, String macros) {
         return cache.apply(BuiltInKey.compute(file, macros));
     }

@@ -10,6 +10,8 @@ import org.lwjgl.vulkan.VkCommandBuffer;
 
 /** Records the dispatches that move a level between its guest form and rows in a buffer. */
 record Tiler(BuiltInPipelines pipelines) {
+    private static final String FILE = "tiler.comp";
+    private static final String TILE = "TILE";
     private static final int GROUP_SIDE = 8;
 
     /**
@@ -21,11 +23,12 @@ record Tiler(BuiltInPipelines pipelines) {
     record Rows(Slice buffer, int level, int width, int height, int slices, int bytes, boolean holdsFloats) {}
 
     void untile(VkCommandBuffer commands, SurfaceLayout layout, int xor, Slice guest, Rows rows) {
+        pipelines.prepare(FILE, TILE); // The image may be written back at any time.
         dispatch(commands, "", layout, xor, guest, rows);
     }
 
     void tile(VkCommandBuffer commands, SurfaceLayout layout, int xor, Slice guest, Rows rows) {
-        dispatch(commands, "TILE", layout, xor, guest, rows);
+        dispatch(commands, TILE, layout, xor, guest, rows);
     }
 
     private void dispatch(
@@ -52,7 +55,7 @@ record Tiler(BuiltInPipelines pipelines) {
                 layout.equation.masks().stream().mapToInt(Integer::intValue).toArray();
         BuiltInPipelines.bind(
                 commands,
-                pipelines.compute("tiler.comp", variant),
+                pipelines.compute(FILE, variant),
                 List.of(),
                 List.of(guest.slice(level.offset(), guest.length() - level.offset()), rows.buffer()),
                 IntStream.concat(words, IntStream.of(Arrays.copyOf(masks, SwizzleMode.LARGE_BITS)))

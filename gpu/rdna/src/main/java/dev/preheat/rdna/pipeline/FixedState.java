@@ -110,6 +110,7 @@ public record FixedState(
     // PA_SC_AA_CONFIG, DB_EQAA and DB_SHADER_CONTROL.
     private static final BitField SAMPLES = BitField.range(2, 0);
     private static final BitField SHADED_SAMPLES = BitField.range(6, 4);
+    private static final BitField OVERRASTERISATION = BitField.range(26, 24);
     private static final BitField NO_ALPHA_TO_COVERAGE = BitField.bit(11);
     private static final int MAX_SAMPLE_BITS = 3;
 
@@ -177,8 +178,17 @@ public record FixedState(
         return DEPTH_FORMAT.of(registers.get(DB_Z_INFO)) | (registers.get(DB_STENCIL_INFO) & 1) << HAS_STENCIL.low();
     }
 
+    /**
+     * The samples with which lines and polygons are smoothed on a target that has only one, or 0. Vulkan cannot do that, so
+     * they are drawn with hard edges and their shader sees all of these covered.
+     */
+    public static int smoothingMask(RegisterFile registers) {
+        int samples = Math.min(MAX_SAMPLE_BITS + 1, SAMPLES.of(registers.get(PA_SC_AA_CONFIG)));
+        return OVERRASTERISATION.in(registers.get(DB_EQAA)) ? (1 << (1 << samples)) - 1 : 0;
+    }
+
     private static Extras extrasOf(RegisterFile registers, boolean hasColours) {
-        int samples = SAMPLES.of(registers.get(PA_SC_AA_CONFIG));
+        int samples = smoothingMask(registers) == 0 ? SAMPLES.of(registers.get(PA_SC_AA_CONFIG)) : 0;
         int everySample = samples == 0 ? 0 : (1 << (1 << samples)) - 1;
         int lineWidth = LINE_WIDTH.of(registers.get(PA_SU_LINE_CNTL));
         return new Extras(

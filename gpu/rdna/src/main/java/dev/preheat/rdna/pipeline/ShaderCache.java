@@ -106,6 +106,10 @@ public final class ShaderCache implements AutoCloseable {
                 key(load(address, Moment.now(space.memory())).code(), stage)));
     }
 
+    public void register(PipelineKey key) {
+        pipelines.register(key);
+    }
+
     /** The key of the shader at an address. The recording is run only while the code there stays the same. */
     public ShaderKey key(long address, Stage stage, Recording recording) {
         return key(code(address, recording), stage);

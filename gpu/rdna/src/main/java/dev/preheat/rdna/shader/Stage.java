@@ -177,6 +177,7 @@ public sealed interface Stage {
      * @param signedTargets the same for signed ones
      * @param shaderControl DB_SHADER_CONTROL
      * @param spriteInputs bit n is set if input n is the coordinate within a point
+     * @param fullCoverage the mask of samples that every pixel is told it has, or 0 for those that it really has
      */
     record Pixel(
             int waveSize,
@@ -187,7 +188,8 @@ public sealed interface Stage {
             int unsignedTargets,
             int signedTargets,
             int shaderControl,
-            @API(status = INTERNAL) int spriteInputs)
+            @API(status = INTERNAL) int spriteInputs,
+            @API(status = INTERNAL) int fullCoverage)
             implements Stage {
         private static final int FORMAT_BITS = 4;
         private static final int DROPPED = 0xF;
@@ -217,6 +219,7 @@ public sealed interface Stage {
                     unsignedTargets,
                     signedTargets,
                     shaderControl,
+                    0,
                     0);
         }
 

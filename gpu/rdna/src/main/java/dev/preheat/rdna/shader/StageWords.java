@@ -46,9 +46,10 @@ final class StageWords {
                     int unsigned,
                     int signed,
                     int control,
-                    int sprites) -> {
-                int[] words = {wave, user, inputs, flat, formats, unsigned, signed, control, sprites};
-                yield sprites != 0 ? words : Arrays.copyOf(words, words.length - 1);
+                    int sprites,
+                    int coverage) -> {
+                int[] words = {wave, user, inputs, flat, formats, unsigned, signed, control, sprites, coverage};
+                yield Arrays.copyOf(words, words.length - (coverage != 0 ? 0 : sprites != 0 ? 1 : 2));
             }
         };
     }
@@ -87,6 +88,7 @@ final class StageWords {
                         in.get(),
                         in.get(),
                         in.get(),
+                        in.hasRemaining() ? in.get() : 0,
                         in.hasRemaining() ? in.get() : 0);
             default -> decodeVertex(kind, in);
         };

@@ -174,7 +174,10 @@ final class WavePrologue {
                 List.of(graph.select(
                         graph.input(IoVariable.FRONT_FACING, 0), graph.real(Type.F32, 1), graph.real(Type.F32, -1))),
                 List.of(graph.apply(Op.SHIFT_LEFT, graph.input(IoVariable.SAMPLE_ID, 0), SAMPLE_NUMBER_AT)),
-                List.of(graph.input(IoVariable.COVERAGE, 0)),
+                List.of(
+                        pixel.fullCoverage() == 0
+                                ? graph.input(IoVariable.COVERAGE, 0)
+                                : graph.word(pixel.fullCoverage())),
                 List.of(graph.or(wholeCoordinate(0), graph.apply(Op.SHIFT_LEFT, wholeCoordinate(1), Short.SIZE))));
         int register = 0;
         for (int bit = 0; bit < inputs.size(); bit++) {
