@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK13.*;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * A 2D image as it lies in guest memory: rows of texels, or of 4 by 4 blocks, {@code pitch} bytes apart.
@@ -44,6 +45,11 @@ public record ImageShape(int format, int width, int height, int pitch) {
             Map.entry(VK_FORMAT_A4R4G4B4_UNORM_PACK16, 2),
             Map.entry(VK_FORMAT_A4B4G4R4_UNORM_PACK16 + 1, 0)));
 
+    /** The same by format, since each image of each draw asks. */
+    private static final int[] COMMON_BYTES = IntStream.rangeClosed(0, VK_FORMAT_BC7_SRGB_BLOCK)
+            .map(format -> BYTES.floorEntry(format).getValue())
+            .toArray();
+
     public ImageShape {
         if (width < 1 || height < 1 || pitch < rowBytes(format, width) || pitch % blockBytes(format) != 0) {
             throw new IllegalArgumentException(
@@ -63,7 +69,9 @@ public record ImageShape(int format, int width, int height, int pitch) {
 
     /** The bytes of a texel, or of a block. */
     public static int blockBytes(int format) {
-        int bytes = BYTES.floorEntry(format).getValue();
+        int bytes = format >= 0 && format < COMMON_BYTES.length
+                ? COMMON_BYTES[format]
+                : BYTES.floorEntry(format).getValue();
         if (bytes == 0) {
             throw new IllegalArgumentException("an image cannot have VkFormat " + format);
         }

@@ -227,7 +227,7 @@ class DispatchesTest {
                 new Stage.Vertex(64, 3, 0, List.of(1), new Stage.Raster(true, Stage.Layers.MANY, 2), Optional.of(ngg));
         PipelineKey key = new PipelineKey.Graphics(
                 new ShaderKey(code, vertex, List.of(), false, false),
-                new ShaderKey(code, new Stage.Pixel(32, 2, 2, 0, 4, 0, 0, 0, 1), List.of(), false, false),
+                new ShaderKey(code, new Stage.Pixel(32, 2, 2, 0, 4, 0, 0, 0, 1, 15), List.of(), false, false),
                 new FixedState(
                         9,
                         false,
