@@ -65,8 +65,10 @@ class MinerFilesTest {
     }
 
     private List<MiningReport.State> mine(ByteBuffer image) throws IOException {
+        byte[] bytes = new byte[image.capacity()];
+        image.get(0, bytes);
         Miner.Options options = new Miner.Options(Duration.ofMinutes(1), 300_000, 0, 1, Strategy.FULL, true);
-        return new Miner(N64Rom.of(image.array()), new Home(home), options)
+        return new Miner(N64Rom.of(bytes), new Home(home), options)
                 .run(_ -> {})
                 .states();
     }

@@ -36,7 +36,7 @@ public final class GameCosts {
     private static void run(String name, Trace trace, int pictures, Home home, boolean reuse)
             throws IOException, InterruptedException {
         Channel manifest = new Channel(trace.title(), CommandProcessor.MANIFEST);
-        try (ShaderLibrary library = ShaderLibrary.open(home, manifest, List.of(), System.err::println);
+        try (ShaderLibrary library = ShaderLibrary.open(home, manifest, List.of(), line -> System.err.println(line));
                 HostDevice device = HostDevice.open(HostDevice.Options.DEFAULT);
                 TraceReplay replay =
                         new TraceReplay(trace, device, Engine.Options.DEFAULT, new Recorder.Options(1, reuse))) {
