@@ -4,6 +4,7 @@ import static dev.preheat.rdna.Guest.*;
 import static dev.preheat.rdna.Scene.*;
 import static dev.preheat.rdna.pm4.Register.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.preheat.rdna.pm4.Packet;
 import dev.preheat.rdna.pm4.Register;
@@ -101,6 +102,35 @@ class GeometryTest {
         scene.draw(WHOLE, RED);
         scene.run();
         assertThat(scene.colours(COLOUR)).containsExactly(GREEN, 0);
+    }
+
+    /** The positions go through two far parts of 64 KB of LDS, at offsets that depend on the data. */
+    private void passPositionsThroughLargeLds(int distance) {
+        packets.setShader(Register.SPI_SHADER_PGM_RSRC2_GS, 6 << 1 | 128 << 19);
+        guest.write(CODE, Llvm.assemble(64, PASSTHROUGH + FETCH + """
+            v_mbcnt_lo_u32_b32 v2, -1, 0
+            v_cvt_u32_f32 v3, v13
+            v_mul_u32_u24 v3, %d, v3
+            v_lshl_add_u32 v2, v2, 4, v3
+            ds_write_b128 v2, v[10:13] offset:30000
+            ds_read_b128 v[14:17], v2 offset:30000
+            ds_write_b128 v2, v[14:17] offset:50000
+            ds_read_b128 v[10:13], v2 offset:50000
+            """.formatted(distance) + POSITION));
+        scene.draw(LEFT_HALF, GREEN);
+    }
+
+    @Test
+    void aLargeLds_keepsWhatFollowsTheAddressesInTheCode() {
+        passPositionsThroughLargeLds(1024);
+        scene.run();
+        assertThat(scene.colours(COLOUR)).containsExactly(GREEN, 0);
+    }
+
+    @Test
+    void aLargeLds_reportsAStoreFarFromThem() {
+        passPositionsThroughLargeLds(8192);
+        assertThatThrownBy(scene::run).hasMessageContaining("a store to LDS");
     }
 
     @Test

@@ -68,9 +68,7 @@ class MinerFilesTest {
         byte[] bytes = new byte[image.capacity()];
         image.get(0, bytes);
         Miner.Options options = new Miner.Options(Duration.ofMinutes(1), 300_000, 0, 1, Strategy.FULL, true);
-        return new Miner(N64Rom.of(bytes), new Home(home), options)
-                .run(_ -> {})
-                .states();
+        return new Miner(N64Rom.of(bytes), new Home(home), options).run(_ -> {}).states();
     }
 
     @Test

@@ -15,6 +15,7 @@ final class Assumptions {
 
     private final Set<LoopSlot> changing = new HashSet<>();
     private final BitSet storageLoads = new BitSet();
+    private final BitSet namedLdsPages = new BitSet();
     private boolean inStep;
     private boolean runsGroup;
     private boolean needsGroup;
@@ -81,5 +82,15 @@ final class Assumptions {
     void countedImages(int count) {
         wrong |= count != imageCount && rounds <= MAX_OPTIMISTIC_ROUNDS + 2;
         imageCount = count;
+    }
+
+    /** The pages of a {@link PrivateLds} in which an address, or its constant part, lies. */
+    BitSet namedLdsPages() {
+        return (BitSet) namedLdsPages.clone();
+    }
+
+    void namesLdsPage(int page) {
+        wrong |= !namedLdsPages.get(page) && rounds <= MAX_OPTIMISTIC_ROUNDS + 2;
+        namedLdsPages.set(page);
     }
 }

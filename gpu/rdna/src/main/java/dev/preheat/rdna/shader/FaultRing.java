@@ -35,7 +35,8 @@ public final class FaultRing {
         /** The address is the instruction's offset in its shader, as for those below. */
         VIEWPORT(3, "a viewport other than the first, which is not supported"),
         TRAP(4, "s_trap"),
-        GDS(5, "GDS, which is not supported,");
+        GDS(5, "GDS, which is not supported,"),
+        LDS(6, "a store to LDS far from those of its primitive, which is not supported,");
 
         /** Its place in this list. */
         final int code;

@@ -18,6 +18,7 @@ final class GuestAddresses {
     private static final int ANY_RECORD = 2;
     private static final int BYTES = 3;
 
+    private static final int FORM_BITS = 19;
     private static final int SWIZZLE_BIT = 31;
     private static final int ADD_LANE_BIT = 23;
 
@@ -46,6 +47,16 @@ final class GuestAddresses {
             return graph.field(words.get(3), 12, 7);
         }
 
+        /** Whether the selectors and the format, which are the low bits of the last word, are these. */
+        IrNode hasForm(int form) {
+            return graph.apply(Op.EQUAL, graph.field(words.get(3), 0, FORM_BITS), form);
+        }
+
+        /** Only its selectors and its format mean anything. */
+        Buffer withForm(int form) {
+            return new Buffer(graph, List.of(words.get(0), words.get(1), words.get(2), graph.word(form)));
+        }
+
         IrNode hasRule(int rule) {
             return graph.apply(Op.EQUAL, graph.field(words.get(3), 28, 2), rule);
         }
@@ -68,8 +79,7 @@ final class GuestAddresses {
 
     /** A bare pointer, which has no bounds but the mapping's. */
     Addressing pointer(IrNode address) {
-        Run run = walk(address);
-        return (distance, bytes) -> location(address, run, distance, bytes, graph.truth(true));
+        return addressing(address, walk(address), graph.word(0), graph.word(-1));
     }
 
     /** A vector access through a V#. All that depends on the V# alone is computed once for the shader. */
@@ -79,29 +89,20 @@ final class GuestAddresses {
                 buffer.hasRule(BYTES),
                 graph.apply(Op.LESS, graph.select(buffer.hasRule(ANY_RECORD), graph.word(0), index), buffer.records()));
         IrNode recordBytes = graph.select(buffer.hasRule(INDEX_AND_OFFSET), buffer.stride(), whole);
-        IrNode records =
-                graph.apply(Op.SUBTRACT, buffer.records(), graph.apply(Op.MIN, buffer.records(), scalarOffset));
+        IrNode records = beyond(buffer.records(), scalarOffset);
         IrNode limit =
                 graph.select(hasRecord, graph.select(buffer.hasRule(BYTES), records, recordBytes), graph.word(0));
         IrNode start = graph.add(graph.apply(Op.MULTIPLY, buffer.stride(), index), scalarOffset);
         Run mapped = walk(buffer.base());
         Run run = new Run(mapped.start, graph.select(buffer.isSwizzled(), graph.word(0), mapped.bytes));
-        return (distance, bytes) -> {
-            IrNode within = graph.add(offset, distance);
-            Addressing.Location location =
-                    location(buffer.base(), run, graph.add(within, start), bytes, fits(within, bytes, limit));
-            return scattered ? refuse(location, buffer.isSwizzled()) : location;
-        };
+        Addressing plain = addressing(buffer.base(), run, graph.add(offset, start), beyond(limit, offset));
+        return scattered ? (distance, bytes) -> refuse(plain.at(distance, bytes), buffer.isSwizzled()) : plain;
     }
 
     /** A scalar load through a V#, which checks only the total size. */
     Addressing scalarBuffer(Buffer buffer, IrNode offset) {
         IrNode limit = graph.apply(Op.MULTIPLY, buffer.records(), graph.apply(Op.MAX, buffer.stride(), 1));
-        Run run = walk(buffer.base());
-        return (distance, bytes) -> {
-            IrNode within = graph.add(offset, distance);
-            return location(buffer.base(), run, within, bytes, fits(within, bytes, limit));
-        };
+        return addressing(buffer.base(), walk(buffer.base()), offset, beyond(limit, offset));
     }
 
     private Addressing.Location refuse(Addressing.Location location, IrNode refused) {
@@ -114,24 +115,41 @@ final class GuestAddresses {
                 location.guestAddress());
     }
 
-    private Addressing.Location location(IrNode base, Run run, IrNode offset, int bytes, IrNode inRange) {
-        IrNode guestAddress = graph.offset(base, offset);
-        Run own = scattered ? walk(guestAddress) : run;
-        IrNode within = scattered ? graph.word(0) : offset;
-        // Runs end at the end of a page, so if the first byte is in one, the aligned whole is.
-        IrNode mapped = graph.apply(Op.LESS, within, own.bytes);
-        IrNode address = graph.offset(own.start, within);
-        return new Addressing.Location(
-                MemoryAccess.Space.DEVICE,
-                graph.and(inRange, mapped),
-                graph.and(inRange, graph.not(mapped)),
-                graph.apply(Op.AND, address, -bytes),
-                graph.apply(Op.LOW, address),
-                guestAddress);
+    /**
+     * The words of one instruction share all but a comparison and a constant offset.
+     *
+     * @param room how many bytes are in range from {@code offset} on
+     */
+    private Addressing addressing(IrNode base, Run run, IrNode offset, IrNode room) {
+        IrNode first = graph.offset(base, offset);
+        return (distance, bytes) -> {
+            IrNode guestAddress = graph.offset(first, distance);
+            Run own = scattered
+                    ? walk(guestAddress)
+                    : new Run(graph.offset(run.start, offset), beyond(run.bytes, offset));
+            IrNode within = scattered ? graph.word(0) : distance;
+            IrNode inRange = beyond(room, graph.word(bytes - 1));
+            // Runs end at the end of a page, so if the first byte is in one, the aligned whole is.
+            IrNode inside = scattered
+                    ? graph.and(graph.apply(Op.LESS, distance, inRange), graph.apply(Op.LESS, within, own.bytes))
+                    : graph.apply(Op.LESS, distance, graph.apply(Op.MIN, inRange, own.bytes));
+            IrNode address = graph.offset(own.start, within);
+            boolean staysAligned = within.isConstant() && within.constant() % bytes == 0;
+            return new Addressing.Location(
+                    MemoryAccess.Space.DEVICE,
+                    inside,
+                    graph.and(graph.apply(Op.LESS, distance, inRange), graph.not(inside)),
+                    staysAligned
+                            ? graph.offset(graph.apply(Op.AND, own.start, -bytes), within)
+                            : graph.apply(Op.AND, address, -bytes),
+                    graph.apply(Op.LOW, address),
+                    guestAddress);
+        };
     }
 
-    private IrNode fits(IrNode offset, int bytes, IrNode limit) {
-        return graph.apply(Op.LESS, offset, graph.apply(Op.SUBTRACT, limit, graph.apply(Op.MIN, limit, bytes - 1)));
+    /** What is left of a length after an offset, or 0. */
+    private IrNode beyond(IrNode length, IrNode offset) {
+        return graph.apply(Op.SUBTRACT, length, graph.apply(Op.MIN, length, offset));
     }
 
     private Run walk(IrNode address) {
@@ -141,7 +159,7 @@ final class GuestAddresses {
         IrNode run =
                 entry(Type.U32, graph.apply(Op.ADD, leaf, PageTable.RUN), index(address, 1), PageTable.ENTRY_BYTES);
         IrNode inPage = index(address, 0);
-        return new Run(graph.offset(page, inPage), graph.apply(Op.SUBTRACT, run, graph.apply(Op.MIN, run, inPage)));
+        return new Run(graph.offset(page, inPage), beyond(run, inPage));
     }
 
     private IrNode index(IrNode address, int level) {

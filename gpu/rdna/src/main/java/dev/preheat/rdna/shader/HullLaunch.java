@@ -31,6 +31,7 @@ final class HullLaunch {
     private final SsaRegisters registers;
     private final Wave wave;
     private final Stage.Ngg launch;
+    private final int privateWords;
     private final Function<PatchWords, IrNode> words;
 
     HullLaunch(Translation translation, Stage.Ngg launch, Function<PatchWords, IrNode> words) {
@@ -39,6 +40,7 @@ final class HullLaunch {
         graph = translation.graph;
         registers = translation.registers;
         wave = translation.wave;
+        privateWords = translation.privateLds.words();
     }
 
     EntryPoint run() {
@@ -62,7 +64,7 @@ final class HullLaunch {
         }
         // Vulkan wants a size for points, even if none is drawn.
         graph.output(IoVariable.POINT_SIZE, 0, graph.truth(true), graph.real(Type.F32, 1));
-        return new EntryPoint.Vertex(launch.ldsBytes() / Integer.BYTES);
+        return new EntryPoint.Vertex(privateWords);
     }
 
     private IrNode index(IrNode controlPoint) {

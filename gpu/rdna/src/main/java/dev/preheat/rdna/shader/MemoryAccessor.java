@@ -82,7 +82,12 @@ final class MemoryAccessor {
         MemoryAccess access = new MemoryAccess(location.space(), Integer.BYTES, coherent, 0);
         IrNode word = result(
                 location.space() == MemoryAccess.Space.DEVICE && !guard.is(0)
-                        ? graph.read(Op.LOAD, Type.U32, access, graph.truth(true), orZeros(guard, location.word(graph)))
+                        ? graph.read(
+                                Op.LOAD,
+                                Type.U32,
+                                access,
+                                graph.truth(true),
+                                orZeros(guard, bytes == Integer.BYTES ? location.address() : location.word(graph)))
                         : graph.read(Op.LOAD, Type.U32, access, guard, location.word(graph)));
         return bytes == Integer.BYTES ? word : graph.apply(Op.SHIFT_RIGHT, word, location.shift(graph));
     }
@@ -172,7 +177,13 @@ final class MemoryAccessor {
 
     /** A load that must not happen reads the zeros that start the page table, so loads need no branch and can overlap. */
     private IrNode orZeros(IrNode guard, IrNode address) {
-        return graph.select(guard, address, graph.pushedAddress(Abi.PAGE_TABLE));
+        IrNode zeros = graph.pushedAddress(Abi.PAGE_TABLE);
+        // A small offset stays outside, where the host's load can take it as an immediate.
+        return address.op() == Op.ADD
+                        && address.argument(1).isConstant()
+                        && Long.compareUnsigned(address.argument(1).constant(), PageTable.PAGE_BYTES) < 0
+                ? graph.add(graph.select(guard, address.argument(0), zeros), address.argument(1))
+                : graph.select(guard, address, zeros);
     }
 
     private IrNode result(IrNode loaded) {

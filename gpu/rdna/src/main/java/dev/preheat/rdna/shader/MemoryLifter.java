@@ -13,6 +13,7 @@ import dev.preheat.rdna.shader.isa.Instruction;
 import dev.preheat.rdna.shader.isa.Operand;
 import dev.preheat.rdna.shader.isa.Transfer;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Works out the addresses of loads, stores and atomics: scalar, buffer, global, LDS and scratch. */
@@ -105,13 +106,15 @@ final class MemoryLifter {
                     index,
                     graph.apply(Op.ADD, offset, instruction.get(Field.BUFFER_OFFSET)),
                     translation.word(instruction.get(Field.BUFFER_OFFSET_REGISTER), 0));
-            MemoryAccessor accessor = new MemoryAccessor(translation, addressing, registers.exec(slice), coherent);
+            Supplier<MemoryAccessor> accessors =
+                    () -> new MemoryAccessor(translation, addressing, registers.exec(slice), coherent);
             if (instruction.opcode().has("format")) {
-                new FormatConverter(translation, accessor, instruction, buffer).move(slice);
+                new FormatConverter(translation, accessors, instruction, buffer).move(slice);
             } else {
+                MemoryAccessor accessor = accessors.get();
                 move(instruction, accessor, slice);
+                accessor.finish(buffer.isSwizzled());
             }
-            accessor.finish(buffer.isSwizzled());
         });
     }
 
@@ -199,7 +202,9 @@ final class MemoryLifter {
             for (int piece = 0; piece < offsets.length; piece++) {
                 IrNode address = graph.apply(Op.ADD, base, offsets[piece]);
                 ordering.shared(instruction.action(), address);
-                MemoryAccessor accessor = new MemoryAccessor(translation, lds(address), registers.exec(slice), false);
+                IrNode stores = instruction.action() == Action.LOAD ? graph.truth(false) : registers.exec(slice);
+                MemoryAccessor accessor =
+                        new MemoryAccessor(translation, lds(address, stores), registers.exec(slice), false);
                 if (atomic) {
                     // LDS takes the value to compare first, and the other memories take it second.
                     boolean swapped = instruction.opcode().formula().equals("compare");
@@ -255,10 +260,10 @@ final class MemoryLifter {
         }
     }
 
-    private Addressing lds(IrNode address) {
+    private Addressing lds(IrNode address, IrNode stores) {
         if (translation.stage instanceof Stage.Vertex vertex && vertex.ngg().isPresent()) {
             translation.assumptions.needsGroup();
-            return local(MemoryAccess.Space.PRIVATE, address, vertex.ngg().get().ldsBytes() / Integer.BYTES, 0);
+            return translation.privateLds.addressing(address, stores);
         }
         return local(MemoryAccess.Space.SHARED, address, compute().ldsBytes() / Integer.BYTES, 0);
     }

@@ -34,7 +34,7 @@ final class NggOutput {
         this.ngg = ngg;
         this.writeDefaults = writeDefaults;
         graph = translation.graph;
-        primitives = ngg.ldsBytes() / Integer.BYTES;
+        primitives = translation.privateLds.words();
     }
 
     /** How many can export. */

@@ -32,6 +32,7 @@ final class Translation {
     final Assumptions assumptions;
     final Wave wave;
     final SsaRegisters registers;
+    final PrivateLds privateLds;
     final Descriptors descriptors = new Descriptors();
 
     /** For a word of two truncated halves, the floats that they came from. */
@@ -48,6 +49,11 @@ final class Translation {
         this.host = host;
         this.assumptions = assumptions;
         wave = new Wave(graph, stage, host, assumptions.inStep());
+        privateLds = new PrivateLds(
+                this,
+                stage instanceof Stage.Vertex vertex
+                        ? vertex.ngg().map(Stage.Ngg::ldsBytes).orElse(0)
+                        : 0);
         int firstShared = stage instanceof Stage.Compute group ? group.firstSharedVector() : 0;
         if (firstShared > 0 && vectorCount > firstShared) {
             assumptions.lanesInteract();

@@ -3,6 +3,8 @@ package dev.preheat.rdna.shader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +85,30 @@ class MemoryTest {
         }
         assertThat(actual).containsExactly(expected, org.assertj.core.data.Offset.offset(1e-6f));
         assertThat(kernel.words(2, 2)).isEqualTo(kernel.words(0, 2));
+    }
+
+    /** The first four rows take the branch for plain floats. In the last, the buffer ends after two of them. */
+    @ParameterizedTest
+    @CsvSource({
+        "22, 204, 64, 2 0 0 1",
+        "64, 22c, 64, 2 3 0 1",
+        "74, 3ac, 64, 2 3 4 1",
+        "77, fac, 64, 2 3 4 5",
+        "77, f2e, 64, 4 3 2 5",
+        "74, 22c, 64, 2 3 0 1",
+        "77, fac, 8, 2 3 0 0"
+    })
+    void floats_followTheSelectorsAndTheBounds(int format, String selectors, int bytes, String channels) {
+        IntStream.range(0, 4).forEach(i -> kernel.memory[i] = Float.floatToRawIntBits(i + 2));
+        kernel.memory[4] = (Kernel.RAW & ~0x7_FFFF) | format << 12 | Integer.parseInt(selectors, 16);
+        run(1, buffer(0, bytes, 0) + """
+            s_load_dword s11, s[4:5], 16
+            buffer_load_format_xyzw v[4:7], off, s[8:11], 0
+            buffer_store_dwordx4 v[4:7], off, s[0:3], 0 offset:1024""");
+        assertThat(kernel.words(OUT, 4))
+                .containsExactly(Stream.of(channels.split(" ", -1))
+                        .mapToInt(each -> Float.floatToRawIntBits(Float.parseFloat(each)))
+                        .toArray());
     }
 
     @Test

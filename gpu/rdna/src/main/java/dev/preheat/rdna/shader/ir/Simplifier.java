@@ -131,6 +131,7 @@ final class Simplifier {
                         right.is(0) ? left : null;
                     case MULTIPLY -> right.is(1) ? left : right.is(0) ? right : null;
                     case DIVIDE -> right.is(1) ? left : null;
+                    case MIN -> right.is(0) ? right : null;
                     case AND -> right.is(-1) ? left : right.is(0) ? right : null;
                     case OR -> right.is(0) ? left : right.is(-1) ? right : null;
                     case LESS -> right.is(0) ? graph.truth(false) : null;
