@@ -1,5 +1,7 @@
 package dev.preheat.rdp;
 
+import static dev.preheat.n64.devices.RdpOpcodes.*;
+
 import dev.preheat.engine.Engine;
 import dev.preheat.engine.Pipeline;
 import dev.preheat.n64.PagedMemory;
@@ -24,32 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rasteriser implements RdpSink, AutoCloseable {
     private static final CommandField OPCODE = new CommandField(56, 6);
-    private static final int FIRST_TRIANGLE = 0x08;
-    private static final int LAST_TRIANGLE = 0x0F;
-    private static final int TEXTURE_RECTANGLE = 0x24;
-    private static final int FLIPPED_TEXTURE_RECTANGLE = 0x25;
-
-    private static final int SET_KEY_GREEN_BLUE = 0x2A;
-    private static final int SET_KEY_RED = 0x2B;
-    private static final int SET_CONVERT = 0x2C;
-    private static final int SET_SCISSOR = 0x2D;
-    private static final int SET_PRIMITIVE_DEPTH = 0x2E;
-    private static final int SET_OTHER_MODES = 0x2F;
-    private static final int LOAD_PALETTE = 0x30;
-    private static final int SET_TILE_SIZE = 0x32;
-    private static final int LOAD_BLOCK = 0x33;
-    private static final int LOAD_TILE = 0x34;
-    private static final int SET_TILE = 0x35;
-    private static final int FILL_RECTANGLE = 0x36;
-    private static final int SET_FILL_COLOR = 0x37;
-    private static final int SET_FOG_COLOR = 0x38;
-    private static final int SET_BLEND_COLOR = 0x39;
-    private static final int SET_PRIMITIVE_COLOR = 0x3A;
-    private static final int SET_ENVIRONMENT_COLOR = 0x3B;
-    private static final int SET_COMBINE = 0x3C;
-    private static final int SET_TEXTURE_IMAGE = 0x3D;
-    private static final int SET_DEPTH_IMAGE = 0x3E;
-    private static final int SET_COLOR_IMAGE = 0x3F;
 
     private final ConstantRegisters registers = new ConstantRegisters();
     private final Primitive primitive = new Primitive();

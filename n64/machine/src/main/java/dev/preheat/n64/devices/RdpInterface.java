@@ -1,5 +1,7 @@
 package dev.preheat.n64.devices;
 
+import static dev.preheat.n64.devices.RdpOpcodes.*;
+
 import dev.preheat.n64.bus.Bus;
 import dev.preheat.n64.bus.BusDevice;
 import dev.preheat.n64.bus.Hooks;
@@ -21,17 +23,10 @@ public final class RdpInterface implements BusDevice {
     private static final int BUFFER_READY = 1 << 7;
     private static final int START_PENDING = 1 << 10;
 
-    // Commands. The low three bits of a triangle say which coefficients follow its edges.
-    private static final int TRIANGLE = 0x08;
+    // The low three bits of a triangle say which coefficients follow its edges.
     private static final int WITH_DEPTH = 1;
     private static final int WITH_TEXTURE = 2;
     private static final int WITH_SHADE = 4;
-    private static final int TEXTURE_RECTANGLE = 0x24;
-    private static final int FLIPPED_TEXTURE_RECTANGLE = 0x25;
-    private static final int FULL_SYNC = 0x29;
-    private static final int SET_OTHER_MODES = 0x2F;
-    private static final int FILL_RECTANGLE = 0x36;
-    private static final int SET_COMBINE = 0x3C;
 
     private static final int MAX_COMMAND_WORDS = 22;
     private static final int ADDRESS_MASK = 0xFF_FFF8;
@@ -179,7 +174,7 @@ public final class RdpInterface implements BusDevice {
     }
 
     private static boolean isTriangle(int opcode) {
-        return (opcode & ~(WITH_SHADE | WITH_TEXTURE | WITH_DEPTH)) == TRIANGLE;
+        return (opcode & ~(WITH_SHADE | WITH_TEXTURE | WITH_DEPTH)) == FIRST_TRIANGLE;
     }
 
     private boolean has(int flag) {

@@ -1,5 +1,6 @@
 package dev.preheat.miner.n64;
 
+import static dev.preheat.n64.devices.RdpOpcodes.*;
 import static java.util.Objects.requireNonNull;
 
 import dev.preheat.n64.PagedMemory;
@@ -11,16 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the RDP's commands, to learn into which image and where a state is drawn. */
 final class DrawLocator {
-    private static final int FIRST_TRIANGLE = 0x08;
-    private static final int LAST_TRIANGLE = 0x0F;
-    private static final int TEXTURE_RECTANGLE = 0x24;
-    private static final int FLIPPED_TEXTURE_RECTANGLE = 0x25;
-    private static final int SYNC_FULL = 0x29;
-    private static final int SET_SCISSOR = 0x2D;
-    private static final int SET_OTHER_MODES = 0x2F;
-    private static final int FILL_RECTANGLE = 0x36;
-    private static final int SET_COMBINE = 0x3C;
-    private static final int SET_COLOR_IMAGE = 0x3F;
 
     /** Coordinates are in quarters of a pixel, and a triangle's edges in 16.16 fixed point. */
     private static final double QUARTERS = 4;
@@ -56,7 +47,7 @@ final class DrawLocator {
                 }
             }
         }
-        return opcode == SYNC_FULL && area != null;
+        return opcode == FULL_SYNC && area != null;
     }
 
     void skip() {
