@@ -12,6 +12,7 @@ import dev.preheat.store.Channel;
 import dev.preheat.store.Home;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -21,6 +22,8 @@ import java.util.List;
  */
 public final class GameCosts {
     private static final int ROUNDS = 12;
+
+    private static final int GPU_ROUNDS = 3;
 
     private GameCosts() {}
 
@@ -50,8 +53,7 @@ public final class GameCosts {
             List<TraceReplay.Frame> steady = replay.frames().subList(submissions * ROUNDS / 2, submissions * ROUNDS);
             double cpuMicros =
                     steady.stream().mapToLong(TraceReplay.Frame::cpuNanos).sum() / 1e3;
-            replay.timeGpu();
-            replay.run();
+            double gpuMillis = leastGpuMillis(replay);
             System.out.printf(
                     "%s on %s: %d draws; first pass %.4f key hits and %d late pipelines, later passes %d;"
                             + " %.2f us of CPU a draw; %.3f ms of GPU a picture%n",
@@ -62,7 +64,24 @@ public final class GameCosts {
                     first.latePipelines(),
                     replay.result().latePipelines() - first.latePipelines(),
                     cpuMicros / (first.draws() * ROUNDS / 2.0),
-                    replay.diagnostics().timeIn(Diagnostics.ON_GPU).toNanos() / 1e6 / pictures);
+                    gpuMillis / pictures);
         }
+    }
+
+    /** A GPU that is shared, or that lowers its clock, only ever adds time. */
+    private static double leastGpuMillis(TraceReplay replay) throws IOException, InterruptedException {
+        replay.timeGpu();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < GPU_ROUNDS; round++) {
+            Duration before = replay.diagnostics().timeIn(Diagnostics.ON_GPU);
+            replay.run();
+            least = Math.min(
+                    least,
+                    replay.diagnostics()
+                            .timeIn(Diagnostics.ON_GPU)
+                            .minus(before)
+                            .toNanos());
+        }
+        return least / 1e6;
     }
 }
