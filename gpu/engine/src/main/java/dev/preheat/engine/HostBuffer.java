@@ -9,6 +9,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.util.vma.VmaAllocationCreateInfo;
 import org.lwjgl.util.vma.VmaAllocationInfo;
+import org.lwjgl.vulkan.EXTConditionalRendering;
 import org.lwjgl.vulkan.VkBufferCreateInfo;
 import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
 
@@ -56,8 +57,11 @@ public final class HostBuffer implements AutoCloseable {
                 placing.flags(place.access | VMA_ALLOCATION_CREATE_MAPPED_BIT)
                         .requiredFlags(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
             }
+            int predicates = device.has(EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME)
+                    ? EXTConditionalRendering.VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT
+                    : 0;
             VkBufferCreateInfo info =
-                    VkBufferCreateInfo.calloc(stack).sType$Default().size(size).usage(EVERY_USE);
+                    VkBufferCreateInfo.calloc(stack).sType$Default().size(size).usage(EVERY_USE | predicates);
             LongBuffer buffer = stack.mallocLong(1);
             PointerBuffer memory = stack.mallocPointer(1);
             VmaAllocationInfo placed = VmaAllocationInfo.calloc(stack);

@@ -22,6 +22,7 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.util.vma.VmaAllocatorCreateInfo;
 import org.lwjgl.util.vma.VmaBudget;
 import org.lwjgl.util.vma.VmaVulkanFunctions;
+import org.lwjgl.vulkan.EXTConditionalRendering;
 import org.lwjgl.vulkan.EXTCustomBorderColor;
 import org.lwjgl.vulkan.EXTNonSeamlessCubeMap;
 import org.lwjgl.vulkan.KHRPushDescriptor;
@@ -31,6 +32,7 @@ import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
 import org.lwjgl.vulkan.VkInstance;
 import org.lwjgl.vulkan.VkPhysicalDevice;
+import org.lwjgl.vulkan.VkPhysicalDeviceConditionalRenderingFeaturesEXT;
 import org.lwjgl.vulkan.VkPhysicalDeviceCustomBorderColorFeaturesEXT;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
 import org.lwjgl.vulkan.VkPhysicalDeviceIndexTypeUint8FeaturesEXT;
@@ -74,6 +76,7 @@ public final class HostDevice implements AutoCloseable {
             VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME,
             EXTCustomBorderColor.VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME,
             EXTNonSeamlessCubeMap.VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME,
+            EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME,
             VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME);
 
     final long allocator;
@@ -188,6 +191,10 @@ public final class HostDevice implements AutoCloseable {
         if (has(VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME)) {
             features.pNext(
                     VkPhysicalDeviceIndexTypeUint8FeaturesEXT.calloc(stack).sType$Default());
+        }
+        if (has(EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME)) {
+            features.pNext(VkPhysicalDeviceConditionalRenderingFeaturesEXT.calloc(stack)
+                    .sType$Default());
         }
         vkGetPhysicalDeviceFeatures2(physical, features);
         features.features().robustBufferAccess(false);

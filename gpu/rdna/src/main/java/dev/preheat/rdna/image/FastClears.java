@@ -17,11 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.lwjgl.vulkan.EXTConditionalRendering;
 
 /**
  * Turns a fast clear into a clear. The guest fills a slice's metadata, with any command and perhaps before any register
  * has named the image. When the slice is next used with its metadata, and that has changed, the GPU reads its first word.
- * If that says "cleared", it draws the value and marks the metadata as expanded. The CPU never waits.
+ * If that says "cleared", it clears the slice and marks the metadata as expanded. The CPU never waits.
  *
  * <p>Guest memory therefore always holds an uncompressed surface with metadata that says so, and an eliminate or
  * decompress pass has nothing more to do. The driving thread calls it.
@@ -89,8 +90,14 @@ final class FastClears {
             dispatch(pass, "", metadata, buffers, 1);
             pass.barrier();
             dispatch(pass, "MARK", metadata, buffers, count);
-            aspect.fillIndirect(pass.commands(), target.level(), target.slice(), decision, texel, (int)
-                    metadata.clearWords().orElse(0));
+            int value = (int) metadata.clearWords().orElse(0);
+            if (aspectOf(target) != VK_IMAGE_ASPECT_COLOR_BIT
+                    && metadata.clearWords().isPresent()
+                    && engine.device().has(EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME)) {
+                aspect.clearIf(pass.commands(), target.level(), target.slice(), decision, value);
+            } else {
+                aspect.fillIndirect(pass.commands(), target.level(), target.slice(), decision, texel, value);
+            }
         }
     }
 

@@ -13,8 +13,12 @@ import dev.preheat.engine.Swizzle;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.EXTConditionalRendering;
 import org.lwjgl.vulkan.VkBufferImageCopy;
+import org.lwjgl.vulkan.VkClearAttachment;
+import org.lwjgl.vulkan.VkClearRect;
 import org.lwjgl.vulkan.VkCommandBuffer;
+import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
 
 /**
  * One aspect of a host image, and the commands that move its texels to and from a buffer. Transfers do that for an image
@@ -119,6 +123,30 @@ record ImageAspect(
         bind(commands, "", texel, texelMask());
         vkCmdDrawIndirect(commands, arguments.buffer().handle(), arguments.offset(), 1, 0);
         vkCmdEndRendering(commands);
+    }
+
+    /**
+     * Clears the depth or the stencil of a slice, if a word on the GPU is not 0. A real clear is several times as fast as a draw.
+     * It needs {@code VK_EXT_conditional_rendering}.
+     */
+    void clearIf(VkCommandBuffer commands, int level, int slice, Slice predicate, int value) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            float depth = Float.intBitsToFloat(value);
+            VkClearAttachment.Buffer clear = VkClearAttachment.calloc(1, stack).aspectMask(aspect);
+            clear.clearValue().depthStencil().set(depth > 0 ? Math.min(depth, 1) : 0, value & ALL_STENCIL_BITS);
+            VkClearRect.Buffer whole = VkClearRect.calloc(1, stack).layerCount(1);
+            whole.rect().extent().set(spec.widthOf(level), spec.heightOf(level));
+            beginRendering(commands, level, slice);
+            EXTConditionalRendering.vkCmdBeginConditionalRenderingEXT(
+                    commands,
+                    VkConditionalRenderingBeginInfoEXT.calloc(stack)
+                            .sType$Default()
+                            .buffer(predicate.buffer().handle())
+                            .offset(predicate.offset()));
+            vkCmdClearAttachments(commands, clear, whole);
+            EXTConditionalRendering.vkCmdEndConditionalRenderingEXT(commands);
+            vkCmdEndRendering(commands);
+        }
     }
 
     /** Not every device lets a shader give a stencil value, so one draw clears it and then one sets each bit. */
