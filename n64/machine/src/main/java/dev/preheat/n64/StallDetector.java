@@ -10,7 +10,8 @@ import java.util.Optional;
 
 /**
  * Watches for signs of life. A game has crashed if it draws nothing for a while after an exception: reading the
- * controller proves nothing then, since other threads and crash screens go on doing so. It has hung if it does neither.
+ * controller proves nothing then, since other threads and crash screens go on doing so. It has hung if it does neither,
+ * or if one task keeps the RSP for as long and draws nothing.
  */
 final class StallDetector implements StateSerializer.Stateful {
     static final int FRAMES_AFTER_FAULT = 180;
@@ -25,11 +26,13 @@ final class StallDetector implements StateSerializer.Stateful {
     // The running counts at the end of the last frame. Restoring a snapshot changes neither them nor their sources.
     private long draws;
     private long controllerReads;
+    private long breaks;
 
     private long frames;
     private int faultsAtLastDraw;
     private long framesSinceFault;
     private long silentFrames;
+    private long busyRspFrames;
 
     StallDetector(Cpu cpu, Cop0 cop0, RspInterface rsp, RdpInterface rdp, Joybus joybus) {
         this.cpu = cpu;
@@ -45,6 +48,8 @@ final class StallDetector implements StateSerializer.Stateful {
         faultsAtLastDraw = drew ? cop0.faults() : faultsAtLastDraw;
         framesSinceFault = cop0.faults() == faultsAtLastDraw ? 0 : framesSinceFault + 1;
         silentFrames = drew || joybus.controllerReads != controllerReads ? 0 : silentFrames + 1;
+        busyRspFrames = drew || !rsp.isRunning() || rsp.breaks() != breaks ? 0 : busyRspFrames + 1;
+        breaks = rsp.breaks();
         draws = rdp.draws();
         controllerReads = joybus.controllerReads;
     }
@@ -58,6 +63,8 @@ final class StallDetector implements StateSerializer.Stateful {
                     "it neither draws nor reads a controller, and the CPU is at %08x".formatted(cpu.programCounter());
             String microcode = rsp.isRunning() ? " and the RSP at %03x".formatted(rsp.programCounter()) : "";
             return Optional.of(new Stall(frames - silentFrames, place + microcode));
+        } else if (busyRspFrames > FRAMES_OF_SILENCE) {
+            return Optional.of(new Stall(frames - busyRspFrames, "it draws nothing, and the RSP's task does not end"));
         }
         return Optional.empty();
     }
@@ -80,5 +87,6 @@ final class StallDetector implements StateSerializer.Stateful {
         faultsAtLastDraw = state.serialize(faultsAtLastDraw);
         framesSinceFault = state.serialize(framesSinceFault);
         silentFrames = state.serialize(silentFrames);
+        busyRspFrames = state.serialize(busyRspFrames);
     }
 }

@@ -84,6 +84,8 @@ public final class Rsp implements StateSerializer.Stateful {
     /** A loop this short around a control register is taken to be waiting, and gives up the rest of its turn. */
     static final int MAX_POLL_INSTRUCTIONS = 6;
 
+    private static final int NEAR_INSTRUCTIONS = 8;
+
     private final int[] gpr = new int[32];
     private final RspInterface control;
     private final RdpInterface rdp;
@@ -107,6 +109,24 @@ public final class Rsp implements StateSerializer.Stateful {
         this.memory = memory;
         this.transfers = new VectorTransfers(vectors.registers, memory);
         this.compiled = new CompiledRsp(gpr, vectors, memory, control, rdp);
+        control.beforeWaking = this::reachNearBreak;
+    }
+
+    /**
+     * libdragon's microcode checks for work and then breaks, and its CPU code wakes it twice, a few cycles apart, so that one
+     * of the two comes after the break. The RSP gets no turn between them here, so it must not be left just before one.
+     */
+    private void reachNearBreak() {
+        for (int ahead = 0; ahead < NEAR_INSTRUCTIONS; ahead++) {
+            if (isBreak(memory.instruction((control.pc + ahead * Integer.BYTES) & PC_MASK))) {
+                run(ahead + 1);
+                return;
+            }
+        }
+    }
+
+    private static boolean isBreak(int word) {
+        return opcode(word) == SPECIAL && function(word) == BREAK;
     }
 
     /** A running count that is no part of a snapshot. */
@@ -162,8 +182,7 @@ public final class Rsp implements StateSerializer.Stateful {
         boolean leaving = false;
         while (instructions < end && !leaving) {
             int word = memory.instruction(pc);
-            leaving =
-                    nextPc != ((pc + Integer.BYTES) & PC_MASK) || (opcode(word) == SPECIAL && function(word) == BREAK);
+            leaving = nextPc != ((pc + Integer.BYTES) & PC_MASK) || isBreak(word);
             pc = nextPc;
             nextPc += 4;
             int s = r[rs(word)];

@@ -43,6 +43,9 @@ public final class RspInterface implements BusDevice {
 
     int nextPc = 4;
 
+    /** Runs before the CPU tells a running RSP to go on. */
+    Runnable beforeWaking = () -> {};
+
     private final EventScheduler clock;
     private final MipsInterface interrupts;
     private final Bus bus;
@@ -54,6 +57,7 @@ public final class RspInterface implements BusDevice {
     private int rdramAddress;
     private int length;
     private int semaphore;
+    private long breaks;
 
     public RspInterface(EventScheduler clock, MipsInterface interrupts, Bus bus, Hooks hooks) {
         this.clock = clock;
@@ -71,7 +75,13 @@ public final class RspInterface implements BusDevice {
         return pc & Rsp.PC_MASK;
     }
 
+    /** A running count that is no part of a snapshot. */
+    public long breaks() {
+        return breaks;
+    }
+
     void breakpoint() {
+        breaks++;
         status |= HALTED | BROKE;
         if ((status & INTERRUPT_ON_BREAK) != 0) {
             interrupts.raise(MipsInterface.RSP);
@@ -92,7 +102,11 @@ public final class RspInterface implements BusDevice {
             memory[BusDevice.register(address, memory.length)] = value;
             bus.rspMemory.codeVersion += (address & RspMemory.BANK_BYTES) != 0 ? 1 : 0;
         } else if (address < PROGRAM_COUNTER) {
-            writeRegister(BusDevice.register(address, 8), value);
+            int register = BusDevice.register(address, 8);
+            if (register == STATUS && isRunning() && (value & 1 << WRITE_HALTED) != 0) {
+                beforeWaking.run();
+            }
+            writeRegister(register, value);
         } else if (BusDevice.register(address, 8) == 0) {
             pc = value & Rsp.PC_MASK;
             nextPc = pc + 4;
