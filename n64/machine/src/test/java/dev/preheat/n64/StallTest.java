@@ -12,6 +12,7 @@ class StallTest {
     private static final int RSP_CODE = 0x0400_1000;
     private static final int RSP_STATUS = 0x0404_0010;
     private static final int CLEAR_HALT = 1;
+    private static final int SET_FIRST_SIGNAL = 1 << 10;
     private static final int SERIAL_ADDRESS = 0x0480_0000;
     private static final int SERIAL_READ = 0x0480_0004;
     private static final int SERIAL_WRITE = 0x0480_0010;
@@ -65,8 +66,24 @@ class StallTest {
     }
 
     @Test
+    void rspThatHasJustSignalled_runsOnBeforeTheCpuAnswers() {
+        Program microcode = new Program().immediate(Mips.ADDIU, 2, 0, SET_FIRST_SIGNAL);
+        IntStream.range(2, Rsp.FIRST_TURN_TICKS).forEach(_ -> microcode.word(0));
+        microcode
+                .coprocessor(Mips.COP0, Mips.MOVE_TO, 2, 4)
+                .immediate(Mips.LW, 1, 0, 4)
+                .immediate(Mips.SW, 1, 0, 0)
+                .word(Mips.BREAK);
+
+        Machine machine = start(microcode).poke(RSP_DATA + 4, 9).runOneFrame();
+
+        assertThat(machine.inspector().word(RSP_DATA + 4)).isEqualTo(9);
+        assertThat(machine.inspector().word(RSP_DATA)).isZero();
+    }
+
+    @Test
     void endlessRspTask_isReported_thoughTheControllerIsRead() {
-        Program program = start(new Program().branch(Mips.BEQ, 0, 0, 0));
+        Program program = start(signalsForEver());
         int loop = program.here();
         program.poke(0x1000, 0xFF01_0401).poke(0x1008, 0xFE00_0000).poke(0x103C, 1);
         program.poke(SERIAL_ADDRESS, 0x1000)
@@ -86,5 +103,11 @@ class StallTest {
             program.poke(RSP_CODE + 4 * i, microcode.words().get(i));
         }
         return program.poke(RSP_STATUS, CLEAR_HALT);
+    }
+
+    private static Program signalsForEver() {
+        Program microcode = new Program().coprocessor(Mips.COP0, Mips.MOVE_TO, 0, 4);
+        IntStream.range(0, 40).forEach(_ -> microcode.word(0));
+        return microcode.branch(Mips.BEQ, 0, 0, 0);
     }
 }

@@ -84,6 +84,13 @@ public final class Rsp implements StateSerializer.Stateful {
     /** A loop this short around a control register is taken to be waiting, and gives up the rest of its turn. */
     static final int MAX_POLL_INSTRUCTIONS = 6;
 
+    /**
+     * No turn ends this soon after a write to the status. libdragon's microcode signals that a buffer is free before it has
+     * fetched the last command, and the CPU would clear the whole buffer in its turn.
+     */
+    private static final int TICKS_AFTER_SIGNAL = 64;
+
+    private static final int MAX_TICKS_AHEAD = 4 * TICKS_AFTER_SIGNAL;
     private static final int NEAR_INSTRUCTIONS = 8;
 
     private final int[] gpr = new int[32];
@@ -99,6 +106,10 @@ public final class Rsp implements StateSerializer.Stateful {
     /** Whether it is polling for what can only come from the CPU. */
     private boolean waiting;
 
+    /** A turn goes on to here, and what it runs over is taken from the next. */
+    private long runsUntil;
+
+    private int ticksAhead;
     private int polledAt;
     private long polledAfter;
 
@@ -119,7 +130,7 @@ public final class Rsp implements StateSerializer.Stateful {
     private void reachNearBreak() {
         for (int ahead = 0; ahead < NEAR_INSTRUCTIONS; ahead++) {
             if (isBreak(memory.instruction((control.pc + ahead * Integer.BYTES) & PC_MASK))) {
-                run(ahead + 1);
+                run(ticksAhead + ahead + 1);
                 return;
             }
         }
@@ -141,9 +152,11 @@ public final class Rsp implements StateSerializer.Stateful {
 
     void run(int ticks, boolean compiles) {
         polledAt = -1;
-        long end = instructions + ticks;
+        long due = instructions + ticks - ticksAhead;
         waiting = false;
-        while (instructions < end && !waiting && control.isRunning()) {
+        for (long end = due;
+                instructions < end && !waiting && control.isRunning();
+                end = Math.clamp(runsUntil, due, due + MAX_TICKS_AHEAD)) {
             int pc = control.pc & PC_MASK;
             boolean mayBeCompiled = compiles && ((control.nextPc - pc) & PC_MASK) == Integer.BYTES;
             RspBlockCache.Microcode microcode = mayBeCompiled ? blocks.prepare(pc) : null;
@@ -152,6 +165,8 @@ public final class Rsp implements StateSerializer.Stateful {
                 interpret(reason == RspContext.NEEDS_INTERPRETER ? instructions + 1 : end);
             }
         }
+        ticksAhead = control.isRunning() ? (int) Math.max(0, instructions - due) : 0;
+        runsUntil = 0;
     }
 
     private int runCompiled(RspBlockCache.Microcode microcode, long end) {
@@ -282,6 +297,7 @@ public final class Rsp implements StateSerializer.Stateful {
             rdp.writeRegister(register, gpr[rt(word)]);
         } else if (rs(word) == MOVE_TO) {
             control.writeRegister(register, gpr[rt(word)]);
+            runsUntil = register == RspInterface.STATUS ? instructions + TICKS_AFTER_SIGNAL : runsUntil;
         }
     }
 
@@ -289,5 +305,6 @@ public final class Rsp implements StateSerializer.Stateful {
     public void serialize(StateSerializer state) {
         state.serialize(gpr);
         vectors.serialize(state);
+        ticksAhead = state.serialize(ticksAhead);
     }
 }

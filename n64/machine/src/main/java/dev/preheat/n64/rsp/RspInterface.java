@@ -19,7 +19,7 @@ public final class RspInterface implements BusDevice {
     static final int RDRAM_ADDRESS = 1;
     private static final int READ_LENGTH = 2;
     private static final int WRITE_LENGTH = 3;
-    private static final int STATUS = 4;
+    static final int STATUS = 4;
     static final int SEMAPHORE = 7;
 
     // Status as it is read. Single step, interrupt on break and eight signals follow one another.
