@@ -141,6 +141,21 @@ class TargetsTest {
         }
     }
 
+    /** The low four bits say that depth is not cleared, and bits 8 and 9 that stencil is not. */
+    @ParameterizedTest
+    @CsvSource({"0, 1, 9", "768, 1, 0", "15, 0, 9", "783, 0, 0"})
+    void aFillOfHtileClearsOnlyTheAspectsThatItNames(int word, float depth, int stencil) {
+        scene.depthAndStencil(Z_32 | HTILE, true);
+        packets.fill(METADATA, 0x8000, word)
+                .setContext(DB_STENCIL_CLEAR, 9, Float.floatToIntBits(1))
+                .setContext(DB_RENDER_CONTROL, 3 << 5)
+                .setContext(CB_COLOR_CONTROL, 0);
+        scene.draw(WHOLE, RED);
+        scene.run();
+        assertThat(scene.halves(DEPTH, 24, 4, 1)).containsOnly(Float.floatToIntBits(depth));
+        assertThat(scene.halves(STENCIL, 24, 1, 1)).containsOnly(stencil);
+    }
+
     @Test
     void aDrawThatOnlyDecompressesHtileWritesTheClear() {
         scene.depthAndStencil(Z_16 | HTILE, false);

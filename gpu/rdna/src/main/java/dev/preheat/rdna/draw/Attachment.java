@@ -120,21 +120,10 @@ record Attachment(ImageCopy image, int format, Surfaces.Subresources range) {
                 : surfaces.image(recording, last, VK_IMAGE_TYPE_2D, format, shape.width(), shape.height(), true);
         Attachment attachment =
                 of(image, image.spec().format(), LEVEL.of(view), DEPTH_FIRST_SLICE.of(view), DEPTH_LAST_SLICE.of(view));
-        if (HAS_HTILE.in(info) && depth.isPresent()) {
+        boolean withStencil = HAS_STENCIL.in(stencilInfo) && !STENCIL_NOT_IN_HTILE.in(stencilInfo);
+        if (HAS_HTILE.in(info) && (depth.isPresent() || withStencil)) {
             surfaces.applyFastClears(
-                    recording,
-                    image,
-                    shape,
-                    htile(registers, SurfaceMetadata.Kind.HTILE_DEPTH, DB_DEPTH_CLEAR),
-                    attachment.range);
-        }
-        if (HAS_HTILE.in(info) && HAS_STENCIL.in(stencilInfo) && !STENCIL_NOT_IN_HTILE.in(stencilInfo)) {
-            surfaces.applyFastClears(
-                    recording,
-                    image,
-                    shape,
-                    htile(registers, SurfaceMetadata.Kind.HTILE_STENCIL, DB_STENCIL_CLEAR),
-                    attachment.range);
+                    recording, image, shape, htile(registers, depth.isPresent(), withStencil), attachment.range);
         }
         return attachment;
     }
@@ -156,9 +145,15 @@ record Attachment(ImageCopy image, int format, Surfaces.Subresources range) {
                         0));
     }
 
-    private static SurfaceMetadata htile(RegisterFile registers, SurfaceMetadata.Kind kind, int clear) {
+    private static SurfaceMetadata htile(RegisterFile registers, boolean withDepth, boolean withStencil) {
         long address = address(registers, DB_HTILE_DATA_BASE, DB_HTILE_DATA_BASE_HI, 0);
-        return new SurfaceMetadata(kind, address, true, VK_FORMAT_UNDEFINED, OptionalLong.of(registers.get(clear)));
+        SurfaceMetadata.Kind kind = !withDepth
+                ? SurfaceMetadata.Kind.HTILE_STENCIL
+                : withStencil ? SurfaceMetadata.Kind.HTILE_BOTH : SurfaceMetadata.Kind.HTILE_DEPTH;
+        long stencil = Integer.toUnsignedLong(registers.get(DB_STENCIL_CLEAR));
+        long words =
+                withDepth ? Integer.toUnsignedLong(registers.get(DB_DEPTH_CLEAR)) | stencil << Integer.SIZE : stencil;
+        return new SurfaceMetadata(kind, address, true, VK_FORMAT_UNDEFINED, OptionalLong.of(words));
     }
 
     private static long address(RegisterFile registers, int low, int high, int target) {

@@ -29,7 +29,11 @@ import org.lwjgl.vulkan.EXTConditionalRendering;
  */
 final class FastClears {
     /** One slice of one level, with its part of the metadata. */
-    record Target(ImageCopy image, int level, int slice, SurfaceMetadata metadata, Extents extents) {}
+    record Target(ImageCopy image, int level, int slice, SurfaceMetadata metadata, Extents extents) {
+        Target part(SurfaceMetadata.Kind kind, long clearWord) {
+            return new Target(image, level, slice, metadata.part(kind, (int) clearWord), extents);
+        }
+    }
 
     /** What has been looked for in some metadata since it last changed. A look with the registers sees more. */
     private static final class Checks {
@@ -45,16 +49,32 @@ final class FastClears {
     private static final int DRAW_BYTES = 16;
     private static final int TEXEL_BYTES = 16;
 
+    /** NVIDIA clears depth and stencil together at once, and one of them texel by texel. */
+    private static final List<Integer> BOTH_OR_EITHER = List.of(
+            VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT,
+            VK_IMAGE_ASPECT_DEPTH_BIT,
+            VK_IMAGE_ASPECT_STENCIL_BIT);
+
     private final Engine engine;
+    /** Whether a clear can depend on a word on the GPU. If not, an indirect draw takes its place. */
+    private final boolean canClear;
+
     private final BuiltInPipelines pipelines;
     private final Map<Extents, Checks> checked = new HashMap<>();
 
     FastClears(Engine engine, BuiltInPipelines pipelines) {
         this.engine = engine;
         this.pipelines = pipelines;
+        canClear = engine.device().has(EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME);
     }
 
     void apply(Target target) {
+        if (target.metadata().kind() == SurfaceMetadata.Kind.HTILE_BOTH && !canClear) {
+            long values = target.metadata().clearWords().orElseThrow();
+            apply(target.part(SurfaceMetadata.Kind.HTILE_DEPTH, values));
+            apply(target.part(SurfaceMetadata.Kind.HTILE_STENCIL, values >>> Integer.SIZE));
+            return;
+        }
         Checks checks = checked.get(target.extents());
         if (checks == null || engine.memory().changedSince(target.extents(), checks.generation)) {
             if (checked.size() == MAX_REMEMBERED) {
@@ -90,13 +110,24 @@ final class FastClears {
             dispatch(pass, "", metadata, buffers, 1);
             pass.barrier();
             dispatch(pass, "MARK", metadata, buffers, count);
-            int value = (int) metadata.clearWords().orElse(0);
-            if (aspectOf(target) != VK_IMAGE_ASPECT_COLOR_BIT
-                    && metadata.clearWords().isPresent()
-                    && engine.device().has(EXTConditionalRendering.VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME)) {
-                aspect.clearIf(pass.commands(), target.level(), target.slice(), decision, value);
+            long values = metadata.clearWords().orElse(0);
+            float depth = Float.intBitsToFloat((int) values);
+            if (metadata.kind() == SurfaceMetadata.Kind.HTILE_BOTH) {
+                aspect.clearIf(pass.commands(), target.level(), target.slice(), texel, BOTH_OR_EITHER, depth, (int)
+                        (values >>> Integer.SIZE));
+            } else if (canClear
+                    && aspect.aspect() != VK_IMAGE_ASPECT_COLOR_BIT
+                    && metadata.clearWords().isPresent()) {
+                aspect.clearIf(
+                        pass.commands(),
+                        target.level(),
+                        target.slice(),
+                        decision,
+                        List.of(aspect.aspect()),
+                        depth,
+                        (int) values);
             } else {
-                aspect.fillIndirect(pass.commands(), target.level(), target.slice(), decision, texel, value);
+                aspect.fillIndirect(pass.commands(), target.level(), target.slice(), decision, texel, (int) values);
             }
         }
     }

@@ -126,25 +126,34 @@ record ImageAspect(
     }
 
     /**
-     * Clears the depth or the stencil of a slice, if a word on the GPU is not 0. A real clear is several times as fast as a draw.
-     * It needs {@code VK_EXT_conditional_rendering}.
+     * Clears a slice to the value of each of {@code aspects} whose word of {@code predicates}, on the GPU, is not 0. It needs
+     * {@code VK_EXT_conditional_rendering}.
+     *
+     * @param aspects VkImageAspectFlags of depth, stencil or both
      */
-    void clearIf(VkCommandBuffer commands, int level, int slice, Slice predicate, int value) {
+    void clearIf(
+            VkCommandBuffer commands,
+            int level,
+            int slice,
+            Slice predicates,
+            List<Integer> aspects,
+            float depth,
+            int stencil) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
-            float depth = Float.intBitsToFloat(value);
-            VkClearAttachment.Buffer clear = VkClearAttachment.calloc(1, stack).aspectMask(aspect);
-            clear.clearValue().depthStencil().set(depth > 0 ? Math.min(depth, 1) : 0, value & ALL_STENCIL_BITS);
+            VkClearAttachment.Buffer clear = VkClearAttachment.calloc(1, stack);
+            clear.clearValue().depthStencil().set(depth > 0 ? Math.min(depth, 1) : 0, stencil & ALL_STENCIL_BITS);
             VkClearRect.Buffer whole = VkClearRect.calloc(1, stack).layerCount(1);
             whole.rect().extent().set(spec.widthOf(level), spec.heightOf(level));
+            VkConditionalRenderingBeginInfoEXT condition = VkConditionalRenderingBeginInfoEXT.calloc(stack)
+                    .sType$Default()
+                    .buffer(predicates.buffer().handle());
             beginRendering(commands, level, slice);
-            EXTConditionalRendering.vkCmdBeginConditionalRenderingEXT(
-                    commands,
-                    VkConditionalRenderingBeginInfoEXT.calloc(stack)
-                            .sType$Default()
-                            .buffer(predicate.buffer().handle())
-                            .offset(predicate.offset()));
-            vkCmdClearAttachments(commands, clear, whole);
-            EXTConditionalRendering.vkCmdEndConditionalRenderingEXT(commands);
+            for (int i = 0; i < aspects.size(); i++) {
+                EXTConditionalRendering.vkCmdBeginConditionalRenderingEXT(
+                        commands, condition.offset(predicates.offset() + (long) i * Integer.BYTES));
+                vkCmdClearAttachments(commands, clear.aspectMask(aspects.get(i)), whole);
+                EXTConditionalRendering.vkCmdEndConditionalRenderingEXT(commands);
+            }
             vkCmdEndRendering(commands);
         }
     }

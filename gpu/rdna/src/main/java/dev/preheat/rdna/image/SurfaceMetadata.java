@@ -11,12 +11,14 @@ import java.util.stream.IntStream;
  * @param clearWords the clear registers' value, which a T# does not have
  */
 public record SurfaceMetadata(Kind kind, long address, boolean isPipeAligned, int format, OptionalLong clearWords) {
-    /** HTILE holds two of these in each word. */
+    /** A word of HTILE tells of both depth and stencil. */
     public enum Kind {
         DCC,
         CMASK,
         HTILE_DEPTH,
-        HTILE_STENCIL
+        HTILE_STENCIL,
+        /** The two together. Its clear words are the depth, and then the stencil. */
+        HTILE_BOTH
     }
 
     record Range(long address, long bytes) {}
@@ -26,6 +28,11 @@ public record SurfaceMetadata(Kind kind, long address, boolean isPipeAligned, in
     private static final int ALIGNED_BITS = 13;
     private static final int UNALIGNED_BITS = 12;
     private static final int PIXEL_BITS = 20;
+
+    /** The same metadata, as far as it concerns one aspect. */
+    SurfaceMetadata part(Kind aspect, int clearWord) {
+        return new SurfaceMetadata(aspect, address, isPipeAligned, format, OptionalLong.of(clearWord));
+    }
 
     /** Of the levels in a tail, only the first is compressed. */
     static int levels(SurfaceLayout layout) {
@@ -49,7 +56,7 @@ public record SurfaceMetadata(Kind kind, long address, boolean isPipeAligned, in
         return switch (kind) {
             case DCC -> isPipeAligned ? ALIGNED_BITS : UNALIGNED_BITS;
             case CMASK -> ALIGNED_BITS;
-            case HTILE_DEPTH, HTILE_STENCIL -> HTILE_BITS;
+            case HTILE_DEPTH, HTILE_STENCIL, HTILE_BOTH -> HTILE_BITS;
         };
     }
 

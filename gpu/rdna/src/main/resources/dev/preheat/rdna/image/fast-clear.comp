@@ -56,6 +56,18 @@ bool decide(uint first) {
     }
     return (first & Z_MASK) == 0;
 }
+#elif defined(HTILE_BOTH)
+// In place of a texel come the predicates of three clears, and the bits to mark.
+#define EXPANDED decision.at[TEXEL + 3]
+
+bool decide(uint first) {
+    bool depth = (first & Z_MASK) == 0, stencil = (first & STENCIL_MEMORY) == 0;
+    decision.at[TEXEL] = uint(depth && stencil);
+    decision.at[TEXEL + 1] = uint(depth && !stencil);
+    decision.at[TEXEL + 2] = uint(stencil && !depth);
+    EXPANDED = (depth ? Z_MASK : 0) | (stencil ? STENCIL_MEMORY : 0);
+    return depth || stencil;
+}
 #else
 const uint EXPANDED = STENCIL_MEMORY;
 
