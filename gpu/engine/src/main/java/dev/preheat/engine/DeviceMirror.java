@@ -145,9 +145,7 @@ final class DeviceMirror implements AutoCloseable {
     void changed(Extents extents) {
         version++;
         for (int run = 0; run < extents.runs(); run++) {
-            for (int page = extents.firstPage(run); page < extents.endPage(run); page++) {
-                versions.set(page, version);
-            }
+            versions.set(extents.firstPage(run), extents.endPage(run), version);
         }
     }
 

@@ -206,10 +206,13 @@ public final class GuestMemory implements AutoCloseable {
 
     void writtenByGpu(Extents extents) {
         for (int run = 0; run < extents.runs(); run++) {
-            for (int page = extents.firstPage(run); page < extents.endPage(run); page++) {
-                stamp(page, cpuStamp | BY_GPU);
-                onGpu.add(page);
+            int end = extents.endPage(run);
+            for (int page = extents.firstPage(run); page < end; ) {
+                int unwatchedPage = stamps.nextAfter(page, end, UNWATCHED - 1);
+                stamps.set(page, unwatchedPage, cpuStamp | BY_GPU);
+                page = unwatchedPage + 1;
             }
+            onGpu.add(extents.firstPage(run), end);
         }
     }
 

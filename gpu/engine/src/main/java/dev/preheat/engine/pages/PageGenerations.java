@@ -1,5 +1,7 @@
 package dev.preheat.engine.pages;
 
+import java.util.Arrays;
+
 /** A rising number for each page, under two levels of maxima, so that a search skips what has not changed. */
 public final class PageGenerations {
     private static final int GROUP_SHIFT = 6;
@@ -23,6 +25,14 @@ public final class PageGenerations {
         pages[page] = generation;
         groups[page >>> GROUP_SHIFT] = Math.max(groups[page >>> GROUP_SHIFT], generation);
         regions[page >>> REGION_SHIFT] = Math.max(regions[page >>> REGION_SHIFT], generation);
+    }
+
+    /** The same for the pages of {@code [from, end)}. */
+    public void set(int from, int end, long generation) {
+        Arrays.fill(pages, from, end, generation);
+        for (int page = from; page < end; page = ((page >>> GROUP_SHIFT) + 1) << GROUP_SHIFT) {
+            set(page, generation);
+        }
     }
 
     /** The first page in {@code [from, end)} that is later than {@code generation}, or {@code end}. */

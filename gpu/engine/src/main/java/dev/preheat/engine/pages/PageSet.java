@@ -18,6 +18,13 @@ public final class PageSet {
         words[page >>> WORD_SHIFT] |= 1L << page;
     }
 
+    /** Adds the pages of {@code [from, end)}. */
+    public void add(int from, int end) {
+        for (int page = nextAbsent(from, end); page < end; page = nextAbsent(page + 1, end)) {
+            add(page);
+        }
+    }
+
     public void remove(int page) {
         words[page >>> WORD_SHIFT] &= ~(1L << page);
     }

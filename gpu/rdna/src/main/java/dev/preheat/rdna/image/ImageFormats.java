@@ -160,9 +160,12 @@ public final class ImageFormats {
     }
 
     private static Optional<Family> familyOf(int vulkan) {
-        return IMAGES.stream()
-                .filter(family -> vulkan >= family.vulkan() && vulkan < family.vulkan() + family.count())
-                .findFirst();
+        for (Family family : IMAGES) {
+            if (vulkan >= family.vulkan() && vulkan < family.vulkan() + family.count()) {
+                return Optional.of(family);
+            }
+        }
+        return Optional.empty();
     }
 
     /**
