@@ -29,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -218,8 +219,9 @@ class DispatchesTest {
                 .hasMessage("a shader met an unmapped address at 0x12345000");
     }
 
-    @Test
-    void aKeyWithNggAndEveryExtraComesBackWhole() {
+    @ParameterizedTest
+    @CsvSource({"0, b6ac7420bfe6", "15, 5df616f3f238"})
+    void aKeyWithNggAndEveryExtraComesBackWhole(int coverage, String storedForm) {
         start(1);
         ShaderCode code = ShaderCode.read(address -> ADD[(int) address / 4], 0);
         Stage.Ngg ngg = new Stage.Ngg(Stage.Input.DOMAIN, false, true, 3, 5, 2, 4, 3, 1024);
@@ -227,7 +229,7 @@ class DispatchesTest {
                 new Stage.Vertex(64, 3, 0, List.of(1), new Stage.Raster(true, Stage.Layers.MANY, 2), Optional.of(ngg));
         PipelineKey key = new PipelineKey.Graphics(
                 new ShaderKey(code, vertex, List.of(), false, false),
-                new ShaderKey(code, new Stage.Pixel(32, 2, 2, 0, 4, 0, 0, 0, 1, 15), List.of(), false, false),
+                new ShaderKey(code, new Stage.Pixel(32, 2, 2, 0, 4, 0, 0, 0, 1, coverage), List.of(), false, false),
                 new FixedState(
                         9,
                         false,
@@ -240,7 +242,7 @@ class DispatchesTest {
         byte[] bytes = new PipelineKey.Codec().encode(key).orElseThrow();
 
         assertThat(new PipelineKey.Codec().decode(bytes)).contains(key);
-        assertThat(Hash.of(bytes).abbreviated()).as("the stored form").isEqualTo("b6ac7420bfe6");
+        assertThat(Hash.of(bytes).abbreviated()).as("the stored form").isEqualTo(storedForm);
     }
 
     @Test
