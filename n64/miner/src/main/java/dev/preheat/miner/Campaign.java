@@ -3,6 +3,7 @@ package dev.preheat.miner;
 import dev.preheat.miner.concolic.ConcolicExecutor;
 import dev.preheat.miner.concolic.FileSubstituter;
 import dev.preheat.miner.concolic.ForcedRuns;
+import dev.preheat.miner.concolic.SaveWindows;
 import dev.preheat.miner.concolic.SelectorForcer;
 import dev.preheat.miner.concolic.SolverHistory;
 import dev.preheat.miner.concolic.TraceWindow;
@@ -27,9 +28,6 @@ import dev.preheat.miner.search.RoutePlayer;
 import dev.preheat.miner.search.SearchState;
 import dev.preheat.miner.symbolic.Controls;
 import dev.preheat.miner.symbolic.SymbolicTrace;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -68,9 +66,6 @@ final class Campaign implements AutoCloseable {
     private static final int WINDOWS_PER_RECORD = 8;
 
     private static final int RANDOM_RUN_FRAMES = 3000;
-
-    /** A save can only be traced from power-on, which bounds how far into the game. */
-    private static final int MAX_SAVE_TRACE_FRAMES = 2000;
 
     final SearchState searchState;
     final SolverHistory history;
@@ -212,36 +207,16 @@ final class Campaign implements AutoCloseable {
     }
 
     private void solveSaves() {
-        List<Route> readers = new ArrayList<>();
-        // A run that goes on from another has landmarks, but has not seen which of them come after the save is read.
-        Supplier<Optional<TraceWindow>> anyReader = () -> Optional.of(
-                        readers.isEmpty()
-                                ? searchState.archive.anyLandmark().route
-                                : readers.get(random.nextInt(readers.size())))
-                .filter(route -> searchState.saveWasRead() && route.frames < MAX_SAVE_TRACE_FRAMES)
-                .map(this::saveWindow);
-        ConcolicExecutor concolic = new ConcolicExecutor(searchState, history, generator, random, anyReader);
-        searchState.onGain((gain, recording) -> {
-            if (recording.hasReadSave
-                    && !gain.landmarks().isEmpty()
-                    && gain.landmarks().getLast().route.frames < MAX_SAVE_TRACE_FRAMES) {
-                readers.add(gain.landmarks().getLast().route);
-                concolic.enqueue(saveWindow(readers.getLast()), false);
-            }
-        });
+        SaveWindows windows = new SaveWindows(searchState, random);
+        ConcolicExecutor concolic = new ConcolicExecutor(searchState, history, generator, random, windows::any);
+        searchState.onGain((gain, recording) ->
+                windows.after(gain, recording).ifPresent(window -> concolic.enqueue(window, false)));
         scheduler.add(concolic, SAVE_SHARE);
         scheduler.add(concolic::nextForZ3, SAVE_Z3_SHARE);
     }
 
-    private TraceWindow saveWindow(Route route) {
-        long[] inputs = Arrays.copyOf(
-                route.allInputs(), (int) route.frames + ConcolicExecutor.REST_TURNS * searchState.framesPerTurn());
-        return TraceWindow.of(SymbolicTrace.Mode.SAVE, Route.powerOn(route.save), inputs, 1);
-    }
-
     @Override
     public void close() {
-
         workers.close();
     }
 }

@@ -1,6 +1,5 @@
 package dev.preheat.miner.concolic;
 
-import dev.preheat.miner.execution.GuestWorker;
 import dev.preheat.miner.execution.MiningJob;
 import dev.preheat.miner.execution.Route;
 import dev.preheat.miner.execution.SnapshotCache;
@@ -35,10 +34,8 @@ import java.util.stream.IntStream;
  * cannot hold up the easy ones.
  */
 public final class ConcolicExecutor implements MiningJob.Source {
-    private record Flip(TraceWindow window, List<Decision> earlier, Decision decision) {}
-
     /** How many turns of the game's loop follow a decision, to show what it leads to. */
-    public static final int REST_TURNS = 4;
+    static final int REST_TURNS = 4;
 
     private static final int TRACES_PER_UNQUEUED_ONE = 5;
     private static final int SHORT_STEPS = 3;
@@ -47,10 +44,10 @@ public final class ConcolicExecutor implements MiningJob.Source {
     /** Enough for a code of a dozen keys that the game compares only once they have all been pressed. */
     private static final int LONG_STEPS = 26;
 
-    private static final int FLIPS_PER_TRACE = 20;
     private static final int FOLLOWED_DIVERGENCES = 8;
     private static final int HELD_TURNS = 200;
     private static final int FOLLOWED_SOLUTIONS = 2;
+    private static final int SAVE_WINDOWS_COMPARED = 4;
     private static final int MAX_WINDOWS = 2048;
 
     /** Each holds on to its trace's formulas. */
@@ -60,6 +57,7 @@ public final class ConcolicExecutor implements MiningJob.Source {
 
     private final SearchState searchState;
     private final SolverHistory history;
+    private final FlipChooser chooser;
     private final InputGenerator generator;
     private final SplittableRandom random;
     private final Supplier<Optional<TraceWindow>> whenIdle;
@@ -80,6 +78,7 @@ public final class ConcolicExecutor implements MiningJob.Source {
             Supplier<Optional<TraceWindow>> whenIdle) {
         this.searchState = searchState;
         this.history = history;
+        this.chooser = new FlipChooser(history, random);
         this.generator = generator;
         this.random = random;
         this.whenIdle = whenIdle;
@@ -128,7 +127,17 @@ public final class ConcolicExecutor implements MiningJob.Source {
         }
         // The queue may never run dry, so now and then it is passed over.
         Optional<TraceWindow> other = random.nextInt(TRACES_PER_UNQUEUED_ONE) == 0 ? whenIdle.get() : Optional.empty();
-        return other.or(() -> Optional.ofNullable(windows.poll())).or(whenIdle).map(this::trace);
+        return other.or(this::takeQueued).or(whenIdle).map(this::trace);
+    }
+
+    /** The windows of saves differ much in length, and a short one often opens the same branches as a long one. */
+    private Optional<TraceWindow> takeQueued() {
+        Optional<TraceWindow> next = Optional.ofNullable(windows.peek());
+        if (next.filter(TraceWindow::isOfSave).isPresent()) {
+            next = windows.stream().limit(SAVE_WINDOWS_COMPARED).min(Comparator.comparingLong(TraceWindow::cost));
+        }
+        next.ifPresent(windows::remove);
+        return next;
     }
 
     /** The source of Z3's jobs: the most promising flips that wait, on different edges. */
@@ -150,63 +159,28 @@ public final class ConcolicExecutor implements MiningJob.Source {
 
     private MiningJob trace(TraceWindow window) {
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(window.start());
-        return new MiningJob(
-                plan.frames() + GuestWorker.TRACE_COST * window.inputs().size(), worker -> {
-                    worker.goTo(plan);
-                    List<Decision> decisions = worker.trace(window.mode(), window.hold(), window.inputArray())
-                            .decisions();
-                    Map<Integer, Integer> distances = new HashMap<>();
-                    for (Decision decision : decisions) {
-                        if (decision.kind() == Decision.Kind.BRANCH) {
-                            distances.computeIfAbsent(
-                                    decision.otherSite(),
-                                    site -> worker.guest.distanceToDrawing(site).orElse(Integer.MAX_VALUE));
-                        }
-                    }
-                    return () -> {
-                        List<Flip> flips = choose(window, decisions, distances);
-                        followUps.add(() -> solve(flips, false));
-                        IntStream.range(0, decisions.size())
-                                .filter(index -> window.expected().isLeftBy(decisions.get(index)))
-                                .limit(1)
-                                .mapToObj(index ->
-                                        List.of(new Flip(window, decisions.subList(0, index), decisions.get(index))))
-                                .forEach(mend -> followUps.add(() -> solve(mend, true)));
-                    };
-                });
-    }
-
-    /** A site's first decision is nearest to the place; its last has the most history; one got furthest in a loop. */
-    private List<Flip> choose(TraceWindow window, List<Decision> decisions, Map<Integer, Integer> distances) {
-        Map<Integer, List<Flip>> byEdge = new LinkedHashMap<>();
-        for (int index = 0; index < decisions.size(); index++) {
-            Decision decision = decisions.get(index);
-            if (decision.kind().alternatives > 0 && !history.isImpossible(decision)) {
-                byEdge.computeIfAbsent(decision.otherEdge(), _ -> new ArrayList<>())
-                        .add(new Flip(window, decisions.subList(0, index), decision));
+        return new MiningJob(plan.frames() + window.cost(), worker -> {
+            worker.goTo(plan);
+            List<Decision> decisions = window.trace(worker);
+            Map<Integer, Integer> distances = new HashMap<>();
+            for (Decision decision : decisions) {
+                if (decision.kind() == Decision.Kind.BRANCH) {
+                    distances.computeIfAbsent(
+                            decision.otherSite(),
+                            site -> worker.guest.distanceToDrawing(site).orElse(Integer.MAX_VALUE));
+                }
             }
-        }
-        return byEdge.values().stream()
-                .flatMap(flips -> IntStream.of(furthestInLoop(flips), 0, flips.size() - 1, random.nextInt(flips.size()))
-                        .distinct()
-                        .mapToObj(flips::get))
-                .sorted(Comparator.comparing((Flip flip) -> !history.isOpen(flip.decision()))
-                        .thenComparingInt(flip -> history.timesFlipped(flip.decision()))
-                        .thenComparingInt(
-                                flip -> distances.getOrDefault(flip.decision().otherSite(), 0)))
-                .limit(FLIPS_PER_TRACE)
-                .toList();
-    }
-
-    private static int furthestInLoop(List<Flip> flips) {
-        int furthest = 0;
-        for (int index = 0; index < flips.size(); index++) {
-            furthest = flips.get(index).decision().repeat()
-                            >= flips.get(furthest).decision().repeat()
-                    ? index
-                    : furthest;
-        }
-        return furthest;
+            return () -> {
+                history.noteGuards(decisions);
+                List<Flip> flips = chooser.choose(window, decisions, distances);
+                followUps.add(() -> solve(flips, false));
+                IntStream.range(0, decisions.size())
+                        .filter(index -> window.expected().isLeftBy(decisions.get(index)))
+                        .limit(1)
+                        .mapToObj(index -> List.of(new Flip(window, decisions.subList(0, index), decisions.get(index))))
+                        .forEach(mend -> followUps.add(() -> solve(mend, true)));
+            };
+        });
     }
 
     private MiningJob solve(List<Flip> flips, boolean withZ3) {
@@ -231,49 +205,58 @@ public final class ConcolicExecutor implements MiningJob.Source {
 
     private void solved(Flip flip, BranchNegator.Result result, long z3Work) {
         Decision decision = flip.decision();
-        boolean wasOpen = history.isOpen(decision);
+        boolean wasWanted = history.isWanted(decision);
         history.record(decision, result, z3Work);
         if (result.verdict() == Z3Session.Verdict.NOT_ASKED
-                && (wasOpen || result.solutions().isEmpty())) {
+                && ((wasWanted && !flip.window().isOfSave())
+                        || result.solutions().isEmpty())) {
             waitingForZ3.addFirst(flip);
             if (waitingForZ3.size() > MAX_WAITING_FOR_Z3) {
                 sortWaiting();
                 waitingForZ3.removeLast();
             }
         }
-        boolean mayDiverge =
-                wasOpen && decision.kind() == Decision.Kind.BRANCH && result.verdict() != Z3Session.Verdict.SOLVED;
+        // A checksum may have more branches than a query keeps.
+        boolean isSure =
+                result.verdict() == Z3Session.Verdict.SOLVED && !flip.window().isOfSave();
+        boolean mayDiverge = wasWanted && decision.kind() == Decision.Kind.BRANCH && !isSure;
         for (Map<Symbol, Long> solution : result.solutions()) {
             TraceWindow changed = flip.window()
                     .with(solution)
                     .expecting(mayDiverge ? ExpectedPath.of(flip.earlier()) : ExpectedPath.NONE);
             long[] inputs = changed.inputsToTry(decision.frame(), REST_TURNS * searchState.framesPerTurn());
-            followUps.add(() -> searchState.play(changed.start(), inputs, gain -> tried(changed, decision, gain)));
+            followUps.add(() -> searchState.play(changed.start(), inputs, gain -> tried(flip, changed, gain)));
         }
     }
 
-    private void tried(TraceWindow window, Decision decision, SearchState.Gain gain) {
+    private void tried(Flip flip, TraceWindow window, SearchState.Gain gain) {
+        Decision decision = flip.decision();
         if (!gain.isEmpty()) {
             history.paidOff(decision);
         }
         if (!followsSolutions) {
             return;
         }
-        if (!gain.landmarks().isEmpty() && window.mode() != SymbolicTrace.Mode.SAVE) {
+        if (!gain.landmarks().isEmpty() && !window.isOfSave()) {
             long[] held = window.inputsHeldFrom(decision.frame(), HELD_TURNS * searchState.framesPerTurn());
             followUps.add(() -> searchState.play(window.start(), held, _ -> {}));
         }
         // A flag's new value may be one more key of a code, whose next key only the solver can find.
-        if (!gain.firstValues().isEmpty() && window.mode() != SymbolicTrace.Mode.SAVE) {
+        if (!gain.firstValues().isEmpty() && !window.isOfSave()) {
             enqueueAt(gain.firstValues().getLast(), true);
             enqueueAt(gain.firstValues().getLast(), true); // One made-up window in four presses nothing.
         }
         int count = history.countSolution(decision);
         boolean diverged = !window.expected().sites().isEmpty() && history.isOpen(decision);
+        boolean isMend = flip.window().expected().isLeftBy(decision);
         if (!gain.landmarks().isEmpty()
-                || count <= (diverged ? FOLLOWED_DIVERGENCES : FOLLOWED_SOLUTIONS)
+                || count == 1
+                || (window.isOfSave() && (isMend || count <= FOLLOWED_DIVERGENCES))
+                || history.admitPastGuard(decision)) {
+            enqueue(window, true);
+        } else if (count <= (diverged ? FOLLOWED_DIVERGENCES : FOLLOWED_SOLUTIONS)
                 || (diverged && Integer.bitCount(count) == 1)) {
-            enqueue(window, !gain.landmarks().isEmpty() || count == 1);
+            enqueue(window, false);
         }
     }
 

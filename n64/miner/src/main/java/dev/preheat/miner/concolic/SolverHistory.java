@@ -1,5 +1,7 @@
 package dev.preheat.miner.concolic;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.preheat.miner.execution.Coverage;
 import dev.preheat.miner.solver.BranchNegator;
 import dev.preheat.miner.solver.Z3Session;
@@ -8,8 +10,10 @@ import dev.preheat.miner.symbolic.StableHash;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -33,6 +37,9 @@ public final class SolverHistory {
         }
     }
 
+    /** A branch just before {@code guardedEdge}, which a run does not come to if it takes {@code wrongEdge}. */
+    private record Guard(int wrongEdge, int guardedEdge) {}
+
     private static final class EdgeRecord {
         int site;
         boolean isBranch;
@@ -41,6 +48,12 @@ public final class SolverHistory {
 
         /** The solver's effort since this edge last led to anything new. */
         long wasted;
+
+        /** Whether some values would take it, if the decisions before it were no matter. */
+        boolean hasSolution;
+
+        /** How often the guards before it have been passed again for its sake. */
+        int approaches;
 
         Unresolved unresolved() {
             return new Unresolved(site, forced && reason == Reason.NOT_TRIED ? Reason.FORCED : reason);
@@ -62,11 +75,18 @@ public final class SolverHistory {
     /** Up to this backoff Z3 is always asked. Past it, the chance falls in proportion. */
     private static final double ALWAYS_ADMITTED = 1.5;
 
+    /** How many of the decisions before a branch count as its guards. */
+    private static final int MAX_GUARDS = 3;
+
+    /** So many approaches to an edge are admitted. After that, the chance falls with the square of their number. */
+    private static final double FREE_APPROACHES = 12;
+
     private static final int MAX_SHAPES = 200_000;
 
     private final Coverage coverage;
     private final SplittableRandom random;
     private final Map<Integer, EdgeRecord> edges = new TreeMap<>();
+    private final Map<Integer, Set<Guard>> guardsBySite = new HashMap<>();
     private final Map<Long, List<Long>> hints = new HashMap<>();
     private final Set<Long> impossible = new HashSet<>();
     private final Map<Long, Integer> attempts = new HashMap<>();
@@ -80,6 +100,50 @@ public final class SolverHistory {
     boolean isOpen(Decision decision) {
         EdgeRecord edge = recordOf(decision);
         return edge.isBranch ? !coverage.contains(decision.otherEdge()) : edge.reason == Reason.NOT_TRIED;
+    }
+
+    /**
+     * Notes the guards of each open branch in a trace: the conditions that it is nested in. The values that first passed
+     * them may leave no way to pass the branch too, so they have to be passed in other ways, although that is not new.
+     */
+    void noteGuards(List<Decision> decisions) {
+        for (int index = 0; index < decisions.size(); index++) {
+            Decision guarded = decisions.get(index);
+            if (guarded.kind() != Decision.Kind.BRANCH || !isOpen(guarded)) {
+                continue;
+            }
+            for (Decision before : decisions.subList(Math.max(0, index - MAX_GUARDS), index)) {
+                if (before.kind() == Decision.Kind.BRANCH
+                        && before.frame() == guarded.frame()
+                        && before.repeat() == 0
+                        && before.site() != guarded.site()) {
+                    guardsBySite
+                            .computeIfAbsent(before.site(), _ -> new LinkedHashSet<>())
+                            .add(new Guard(before.otherEdge(), guarded.otherEdge()));
+                }
+            }
+        }
+    }
+
+    /** Whether the other way from a decision is open, or leads to an open edge that has a solution. */
+    boolean isWanted(Decision decision) {
+        return isOpen(decision) || guardedBy(decision).isPresent();
+    }
+
+    /** Whether to go on from one more solution that passes a guard. */
+    boolean admitPastGuard(Decision decision) {
+        Optional<EdgeRecord> guarded = guardedBy(decision)
+                .filter(edge -> random.nextDouble() * Math.pow(edge.approaches / FREE_APPROACHES, 2) < 1);
+        guarded.ifPresent(edge -> edge.approaches++);
+        return guarded.isPresent();
+    }
+
+    private Optional<EdgeRecord> guardedBy(Decision decision) {
+        return guardsBySite.getOrDefault(decision.site(), Set.of()).stream()
+                .filter(guard -> guard.wrongEdge() != decision.otherEdge() && !coverage.contains(guard.guardedEdge()))
+                .map(guard -> requireNonNull(edges.get(guard.guardedEdge())))
+                .filter(edge -> edge.hasSolution)
+                .min(Comparator.comparingInt(edge -> edge.approaches));
     }
 
     boolean isImpossible(Decision decision) {
@@ -125,6 +189,7 @@ public final class SolverHistory {
         if (!result.solutions().isEmpty()) {
             hints.put(decision.subject().shape, result.hint());
             edge.reason = Reason.DIVERGED;
+            edge.hasSolution = true;
         } else if (result.verdict() == Z3Session.Verdict.IMPOSSIBLE) {
             impossible.add(decision.subject().shape);
             edge.reason = Reason.IMPOSSIBLE;

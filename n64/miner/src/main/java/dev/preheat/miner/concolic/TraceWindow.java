@@ -1,9 +1,13 @@
 package dev.preheat.miner.concolic;
 
+import dev.preheat.miner.execution.Guest;
+import dev.preheat.miner.execution.GuestWorker;
 import dev.preheat.miner.execution.Route;
+import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Symbol;
 import dev.preheat.miner.symbolic.SymbolicTrace;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +28,31 @@ public record TraceWindow(SymbolicTrace.Mode mode, Route start, List<Long> input
         return new TraceWindow(mode, start, inputs, hold, course);
     }
 
+    boolean isOfSave() {
+        return mode == SymbolicTrace.Mode.SAVE;
+    }
+
+    /** About what tracing it costs, in frames. */
+    long cost() {
+        return Guest.TRACE_COST * inputs.size();
+    }
+
+    /**
+     * Traces it, given that the worker's guest is at its start. A save's window is long, and the game does something
+     * new with the save only where it runs new code or transfers it, so only those frames are followed.
+     */
+    List<Decision> trace(GuestWorker worker) {
+        SymbolicTrace trace = new SymbolicTrace(mode, hold);
+        long[] traced = inputArray();
+        if (isOfSave()) {
+            BitSet frames = worker.eventfulFrames(traced);
+            trace.followOnly(frames::get);
+            trace.endAt(expected::isLeftBy);
+        }
+        worker.trace(trace, traced);
+        return trace.decisions();
+    }
+
     long[] inputArray() {
         return inputs.stream().mapToLong(Long::longValue).toArray();
     }
@@ -41,7 +70,7 @@ public record TraceWindow(SymbolicTrace.Mode mode, Route start, List<Long> input
                 save.put(saved.offset(), value.intValue());
             }
         });
-        return of(mode, mode == SymbolicTrace.Mode.SAVE ? Route.powerOn(save) : start, changed, hold);
+        return of(mode, isOfSave() ? Route.powerOn(save) : start, changed, hold);
     }
 
     /** The inputs up to a decision in {@code frame}, with the last of them held on. */
@@ -53,7 +82,7 @@ public record TraceWindow(SymbolicTrace.Mode mode, Route start, List<Long> input
 
     /** The inputs that show what a decision in {@code frame} leads to: those up to it, then a rest. */
     long[] inputsToTry(int frame, int restFrames) {
-        int kept = mode == SymbolicTrace.Mode.SAVE ? inputs.size() : (frame / hold + 1) * hold;
+        int kept = isOfSave() ? inputs.size() : (frame / hold + 1) * hold;
         return Arrays.copyOf(Arrays.copyOf(inputArray(), kept), kept + restFrames);
     }
 }

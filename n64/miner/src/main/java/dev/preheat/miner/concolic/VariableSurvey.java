@@ -116,7 +116,8 @@ public final class VariableSurvey implements MiningJob.Source {
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
         return new MiningJob(plan.frames() + SURVEY_COST * inputs.length, worker -> {
             worker.goTo(plan);
-            SymbolicTrace trace = worker.trace(SymbolicTrace.Mode.SURVEY, 1, inputs);
+            SymbolicTrace trace = new SymbolicTrace(SymbolicTrace.Mode.SURVEY, 1);
+            worker.trace(trace, inputs);
             List<Symbol.Variable> variables = trace.steeringVariables();
             List<Use> uses = usesIn(trace);
             List<Gate> gates = gatesOf(uses, worker.guest);

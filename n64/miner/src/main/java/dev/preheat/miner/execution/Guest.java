@@ -13,6 +13,9 @@ import java.util.OptionalInt;
  * The same save and inputs must always give the same run.
  */
 public interface Guest {
+    /** What tracing an instruction costs, in instructions. */
+    long TRACE_COST = 3;
+
     /** The whole machine between two frames. It is immutable, and fits every guest with the same game. */
     interface State {
         /** The heap that it takes beyond what it shares with the state before it. */
@@ -30,6 +33,9 @@ public interface Guest {
 
         /** Called each time that the game reads more of a file, with all that it has read so far. */
         default void loaded(GameFile file) {}
+
+        /** Called in each frame in which the game reads or writes its save. */
+        default void usedSave() {}
     }
 
     /** Starts afresh, with a blank save but for some bytes, which are given by offset. */

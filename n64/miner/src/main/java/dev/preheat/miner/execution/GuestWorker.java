@@ -17,10 +17,7 @@ public final class GuestWorker implements Guest.Observer {
     /** What a job used. {@code snapshots} are those taken on the way, for {@link SnapshotCache}. */
     record Cost(long work, long frames, long guestWork, Map<Route, Guest.State> snapshots) {}
 
-    /** What tracing an instruction costs, in instructions. */
-    public static final long TRACE_COST = 3;
-
-    /** The same for building its formula. */
+    /** What building an instruction's formula costs, in instructions. */
     private static final long FORMULA_COST = 20;
 
     public final Guest guest;
@@ -132,14 +129,41 @@ public final class GuestWorker implements Guest.Observer {
     }
 
     /** Plays on symbolically. */
-    public SymbolicTrace trace(SymbolicTrace.Mode mode, int hold, long[] inputs) {
-        SymbolicTrace trace = new SymbolicTrace(mode, hold);
-        long before = guest.work();
+    public void trace(SymbolicTrace trace, long[] inputs) {
         guest.trace(trace, inputs);
         frames += inputs.length;
         sightings.countFrames(inputs.length);
-        charge((TRACE_COST - 1) * (guest.work() - before) + FORMULA_COST * trace.operations());
-        return trace;
+        charge(FORMULA_COST * trace.operations());
+    }
+
+    /** Plays on, and goes back. Returns the frames that take an edge which the earlier ones did not, or use the save. */
+    public BitSet eventfulFrames(long[] inputs) {
+        Guest.State start = guest.snapshot();
+        BitSet taken = new BitSet();
+        BitSet found = new BitSet();
+        for (int frame = 0; frame < inputs.length; frame++) {
+            int number = frame;
+            guest.observe(new Guest.Observer() {
+                @Override
+                public void reached(int edge) {
+                    if (!taken.get(edge)) {
+                        taken.set(edge);
+                        found.set(number);
+                    }
+                }
+
+                @Override
+                public void usedSave() {
+                    found.set(number, number + 2); // The bytes may reach the game in the next frame.
+                }
+
+                @Override
+                public void drew(Blob shader) {}
+            });
+            runFrame(inputs[frame]);
+        }
+        guest.restore(start);
+        return found;
     }
 
     /** Adds effort that the guest does not count. */

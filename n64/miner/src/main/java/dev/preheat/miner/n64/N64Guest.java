@@ -17,7 +17,6 @@ import dev.preheat.n64.devices.Cartridge;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
 import dev.preheat.store.Blob;
-import dev.preheat.title.GameFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,6 +110,9 @@ public final class N64Guest implements Guest {
             @Override
             public void beforeRead(int page) {
                 hasReadSave = true;
+                if (observer != null) {
+                    observer.usedSave();
+                }
             }
 
             @Override
@@ -190,7 +192,7 @@ public final class N64Guest implements Guest {
 
     private long runAndCount(long input) {
         long before = machine.work();
-        for (int page = 0; !hasReadSave && page < SaveData.BYTES / PagedMemory.PAGE_BYTES; page++) {
+        for (int page = 0; page < SaveData.BYTES / PagedMemory.PAGE_BYTES; page++) {
             machine.saveMemory().watchReads(page);
         }
         long reads = inspector.controllerReads();
@@ -238,9 +240,12 @@ public final class N64Guest implements Guest {
         stateCode.forget();
         MipsTracer tracer = new MipsTracer(machine, trace, stateCode);
         for (int frame = 0; frame < inputs.length && !trace.isFull(); frame++) {
-            trace.startFrame(inputs[frame]);
+            if (!trace.startFrame(inputs[frame])) {
+                runFrame(inputs[frame]);
+                continue;
+            }
             machine.setTracer(tracer);
-            work += runAndCount(inputs[frame]);
+            work += TRACE_COST * runAndCount(inputs[frame]);
             machine.setTracer(null);
             tracer.endFrame();
         }

@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
  * Finds values that make one decision of a trace go another way.
  *
  * <p>It frees as few symbols as it can, and keeps the earlier decisions that they take part in. If that fails it
- * drops those decisions (QSYM's optimistic solving): the run may then break a checksum, which the next trace repairs.
+ * drops those that other symbols take part in too, or else all (QSYM's optimistic solving): the run may then break a
+ * checksum, which the next trace repairs.
  */
 public final class BranchNegator {
     /**
@@ -31,6 +32,15 @@ public final class BranchNegator {
      * @param hint values for the decision's symbols, in order, that may also suit another decision of the same shape
      */
     public record Result(Z3Session.Verdict verdict, List<Map<Symbol, Long>> solutions, List<Long> hint) {}
+
+    /** Which of the earlier decisions a query keeps. */
+    private enum Kept {
+        NONE,
+        /** Those over the free symbols alone, such as a check of their range. */
+        OWN,
+        /** All that the free symbols could upset. */
+        PATH
+    }
 
     private static final int MAX_CONSTRAINTS = 150;
 
@@ -87,24 +97,30 @@ public final class BranchNegator {
 
     private Z3Session.Answer solve(boolean optimistically) {
         if (symbols.size() > FEW_SYMBOLS) {
-            Z3Session.Answer repaired = new Query(ExprSlice.symbolsOf(List.of(smallerSide())), true).solve();
+            Z3Session.Answer repaired = new Query(ExprSlice.symbolsOf(List.of(smallerSide())), Kept.PATH).solve();
             if (repaired.isSolved()) {
                 return repaired;
             }
         }
-        Z3Session.Answer alone = new Query(symbols, false).solve();
+        Z3Session.Answer alone = new Query(symbols, Kept.NONE).solve();
         if (!alone.isSolved()) {
             return alone;
         }
         hinted = alone.values();
-        Query narrow = new Query(symbols, true);
+        Query narrow = new Query(symbols, Kept.PATH);
         Z3Session.Answer answer = narrow.solve();
-        if (!answer.isSolved() && answer.verdict() != Z3Session.Verdict.TOO_HARD) {
+        // A save's related bytes are all that its checksum covers, which is easier to mend afterwards than to invert.
+        boolean isOfSave = symbols.getFirst().symbol instanceof Symbol.SaveByte;
+        if (!answer.isSolved() && answer.verdict() != Z3Session.Verdict.TOO_HARD && !isOfSave) {
             List<Expr> related = ExprSlice.symbolsOf(narrow.conditions);
-            answer = related.size() > symbols.size() ? new Query(related, true).solve() : answer;
+            answer = related.size() > symbols.size() ? new Query(related, Kept.PATH).solve() : answer;
         }
         verdict = answer.verdict();
-        return answer.isSolved() || !optimistically ? answer : alone;
+        if (answer.isSolved() || !optimistically) {
+            return answer;
+        }
+        Z3Session.Answer inRange = new Query(symbols, Kept.OWN).solve();
+        return inRange.isSolved() ? inRange : alone;
     }
 
     /** Goes down to where the subject first joins two symbolic values, and takes the one with fewer symbols. */
@@ -127,20 +143,21 @@ public final class BranchNegator {
                 .toList();
     }
 
-    /** The goals over some free symbols, with or without the earlier decisions that those symbols could upset. */
+    /** The goals over some free symbols, with some of the earlier decisions. */
     private final class Query {
         private final List<Expr> conditions = new ArrayList<>(goals);
         private final Map<Symbol, Long> traced = new LinkedHashMap<>();
         private final ExprSlice slice;
 
-        Query(List<Expr> free, boolean keepPath) {
+        Query(List<Expr> free, Kept kept) {
             long interest = 0;
             for (Expr node : free) {
                 interest |= node.support;
                 traced.put(requireNonNull(node.symbol), node.value);
             }
-            for (int i = earlier.size() - 1; keepPath && i >= 0 && conditions.size() < MAX_CONSTRAINTS; i--) {
-                if ((earlier.get(i).subject().support & interest) != 0) {
+            for (int i = earlier.size() - 1; kept != Kept.NONE && i >= 0 && conditions.size() < MAX_CONSTRAINTS; i--) {
+                long support = earlier.get(i).subject().support;
+                if ((support & interest) != 0 && (kept == Kept.PATH || (support & ~interest) == 0)) {
                     conditions.add(earlier.get(i).sameOutcome());
                 }
             }

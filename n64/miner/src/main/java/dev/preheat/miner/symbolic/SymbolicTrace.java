@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Collects the symbols and decisions of some frames, as a guest runs them symbolically. */
@@ -41,6 +43,9 @@ public final class SymbolicTrace {
     private int frame = -1;
     private long input;
     private int operations;
+    private IntPredicate isWanted = _ -> true;
+    private Predicate<Decision> isLast = _ -> false;
+    private boolean hasEnded;
 
     /** Each step of {@code hold} frames has one symbol for each control. */
     public SymbolicTrace(Mode mode, int hold) {
@@ -52,10 +57,21 @@ public final class SymbolicTrace {
         return mode;
     }
 
-    public void startFrame(long frameInput) {
+    /** Leaves out the other frames. What those compute is concrete. */
+    public void followOnly(IntPredicate frames) {
+        isWanted = frames;
+    }
+
+    public void endAt(Predicate<Decision> last) {
+        isLast = last;
+    }
+
+    /** Returns whether to follow the frame. If not, the guest just runs it. */
+    public boolean startFrame(long frameInput) {
         frame++;
         input = frameInput;
         repeats.clear();
+        return isWanted.test(frame);
     }
 
     /** Counts work on formulas. The guest goes on concretely once {@link #isFull}. */
@@ -69,7 +85,7 @@ public final class SymbolicTrace {
 
     public boolean isFull() {
         int most = mode == Mode.SAVE || mode == Mode.SURVEY ? MAX_OPERATIONS : MAX_OPERATIONS_ON_CONTROLS;
-        return operations > most || decisions.size() > MAX_DECISIONS;
+        return hasEnded || operations > most || decisions.size() > MAX_DECISIONS;
     }
 
     /** A control in the current frame. It is a constant unless the mode makes it symbolic. */
@@ -113,6 +129,7 @@ public final class SymbolicTrace {
         int repeat = repeats.merge(site, 1, Integer::sum) - 1;
         if (repeat < MAX_REPEATS) {
             decisions.add(new Decision(kind, subject, site, otherEdge, otherSite, frame, repeat));
+            hasEnded |= isLast.test(decisions.getLast());
         }
     }
 }

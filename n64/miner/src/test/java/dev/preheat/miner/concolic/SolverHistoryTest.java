@@ -11,6 +11,7 @@ import dev.preheat.miner.symbolic.ExprOp;
 import dev.preheat.miner.symbolic.Formulas;
 import dev.preheat.miner.symbolic.Symbol;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,5 +50,28 @@ class SolverHistoryTest {
                 .containsExactly(new SolverHistory.Unresolved(SITE, SolverHistory.Reason.IMPOSSIBLE));
         coverage.add(EDGE);
         assertThat(history.unresolved()).isEmpty();
+    }
+
+    @Test
+    void conditionAroundAnOpenBranch_isPassedAgainAndAgain_untilThatBranchIsTaken() {
+        int wrongWay = 20;
+        int rightWay = 21;
+        Decision passed = new Decision(Decision.Kind.BRANCH, condition, SITE - 8, wrongWay, SITE + 16, 0, 0);
+        Decision failed = new Decision(Decision.Kind.BRANCH, condition, SITE - 8, rightWay, SITE, 0, 0);
+        coverage.add(wrongWay);
+        coverage.add(rightWay);
+        history.noteGuards(List.of(passed, decision));
+        assertThat(history.isWanted(failed)).as("before a solution is known").isFalse();
+
+        List<Map<Symbol, Long>> solutions = List.of(Map.of(new Symbol.SaveByte(0), 2L));
+        history.record(decision, new BranchNegator.Result(Z3Session.Verdict.IMPOSSIBLE, solutions, List.of(2L)), 0);
+
+        assertThat(history.isWanted(passed)).isFalse();
+        assertThat(IntStream.range(0, 1000)
+                        .filter(_ -> history.admitPastGuard(failed))
+                        .count())
+                .isBetween(40L, 120L);
+        coverage.add(EDGE);
+        assertThat(history.isWanted(failed)).isFalse();
     }
 }

@@ -3,6 +3,7 @@ package dev.preheat.miner.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.preheat.miner.concolic.ExpectedPath;
+import dev.preheat.miner.symbolic.Controls;
 import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Expr;
 import dev.preheat.miner.symbolic.ExprOp;
@@ -115,22 +116,43 @@ class FormulasTest {
         }
     }
 
-    @Test
-    void flip_keepsAChecksumThatCameBefore() {
-        List<Expr> bytes =
-                IntStream.range(0, 12).mapToObj(offset -> saveByte(offset, 0)).toList();
+    /** Whether the last byte is the sum of the others. */
+    private static Expr addsUp(List<Expr> bytes) {
         Expr sum = bytes.stream()
-                .limit(11)
+                .limit(bytes.size() - 1)
                 .map(FormulasTest::word)
                 .reduce((a, b) -> Formulas.binary(ExprOp.ADD, a, b))
                 .orElseThrow();
-        Expr valid = Formulas.binary(ExprOp.EQUAL, sum, word(bytes.getLast()));
-        Expr level = Formulas.binary(ExprOp.EQUAL, bytes.get(4), 7);
+        return Formulas.binary(ExprOp.EQUAL, sum, word(bytes.getLast()));
+    }
+
+    @Test
+    void flipOfAControl_keepsASumThatCameBefore() {
+        Controls.Field buttons = new Controls.Field(Controls.Kind.BUTTONS, 0, Byte.SIZE);
+        List<Expr> steps = IntStream.range(0, 12)
+                .mapToObj(step -> Expr.symbol(new Symbol.Control(step, buttons), 0, step))
+                .toList();
+        Expr valid = addsUp(steps);
+        Expr key = Formulas.binary(ExprOp.EQUAL, steps.get(4), 7);
 
         Map<Symbol, Long> solution =
-                flip(List.of(branch(valid)), branch(level)).solutions().getFirst();
+                flip(List.of(branch(valid)), branch(key)).solutions().getFirst();
 
-        assertThat(List.of(valueOf(valid, solution), valueOf(level, solution))).containsOnly(1L);
+        assertThat(List.of(valueOf(valid, solution), valueOf(key, solution))).containsOnly(1L);
+    }
+
+    @Test
+    void flipOfASavedByte_keepsItInRange_andLeavesTheChecksumToBeMended() {
+        List<Expr> bytes =
+                IntStream.range(0, 12).mapToObj(offset -> saveByte(offset, 0)).toList();
+        Expr level = bytes.get(4);
+        List<Decision> checks =
+                List.of(branch(addsUp(bytes)), branch(Formulas.binary(ExprOp.LESS_UNSIGNED, level, 20)));
+
+        BranchNegator.Result result = flip(checks, branch(Formulas.binary(ExprOp.LESS_UNSIGNED, level, 19)));
+
+        assertThat(result.solutions()).containsExactly(Map.of(level.symbol, 19L));
+        assertThat(result.verdict()).isEqualTo(Z3Session.Verdict.IMPOSSIBLE);
     }
 
     @Test
