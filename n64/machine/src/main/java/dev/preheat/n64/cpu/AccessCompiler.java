@@ -1,22 +1,22 @@
 package dev.preheat.n64.cpu;
 
 import static dev.preheat.n64.cpu.CpuContext.*;
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 
 import dev.preheat.n64.bus.Bus;
 import dev.preheat.n64.bus.PagedRam;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Shift;
 import dev.preheat.n64.jit.X86.Size;
 import dev.preheat.n64.jit.X86.Unary;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
 
 /**
  * Compiles a load or a store. It leaves the region unless the address is aligned, in RDRAM and on no page with a trap.

@@ -1,20 +1,20 @@
 package dev.preheat.n64.cpu;
 
 import static dev.preheat.n64.cpu.CpuContext.*;
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 
 import dev.preheat.n64.cpu.CpuContext.Field;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
 import dev.preheat.n64.jit.CodeBuffer;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
 import java.lang.foreign.MemorySegment;
 
 /** A buffer of the CPU's compiled code: the ways into and out of it, and the idioms that its compilers share. */

@@ -1,8 +1,8 @@
 package dev.preheat.n64.cpu;
 
 import dev.preheat.n64.jit.CodeBuffer;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
 
 /**
  * What the CPU's compiled code shares with {@link CompiledCpu}: which host register holds what, and the layout of one

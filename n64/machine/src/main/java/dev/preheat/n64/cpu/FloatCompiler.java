@@ -1,24 +1,24 @@
 package dev.preheat.n64.cpu;
 
 import static dev.preheat.n64.cpu.CpuContext.*;
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 
 import dev.preheat.n64.cpu.CpuContext.Field;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
-import dev.preheat.n64.jit.Operand.Vector;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Avx;
 import dev.preheat.n64.jit.X86.Condition;
 import dev.preheat.n64.jit.X86.Scalar;
 import dev.preheat.n64.jit.X86.Shift;
 import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
+import dev.preheat.n64.jit.X86Operand.Vector;
 
 /**
  * Compiles an instruction of the FPU for the usual case: ordinary numbers, rounded to nearest, with no trap. In any other

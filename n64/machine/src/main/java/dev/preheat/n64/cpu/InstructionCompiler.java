@@ -1,20 +1,20 @@
 package dev.preheat.n64.cpu;
 
 import static dev.preheat.n64.cpu.CpuContext.*;
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 
 import dev.preheat.n64.cpu.CpuContext.Field;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand.Address;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Shift;
 import dev.preheat.n64.jit.X86.Size;
 import dev.preheat.n64.jit.X86.Unary;
+import dev.preheat.n64.jit.X86Operand.Address;
 
 /** Compiles one instruction that is no branch. One that is rare, or could trap, leaves the region for {@link Cpu}. */
 final class InstructionCompiler {

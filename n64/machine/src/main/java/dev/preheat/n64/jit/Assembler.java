@@ -2,9 +2,6 @@ package dev.preheat.n64.jit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
-import dev.preheat.n64.jit.Operand.Vector;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Avx;
 import dev.preheat.n64.jit.X86.Condition;
@@ -12,6 +9,9 @@ import dev.preheat.n64.jit.X86.Scalar;
 import dev.preheat.n64.jit.X86.Shift;
 import dev.preheat.n64.jit.X86.Size;
 import dev.preheat.n64.jit.X86.Unary;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
+import dev.preheat.n64.jit.X86Operand.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -107,18 +107,18 @@ public final class Assembler {
         out.emit((int) (value >> Integer.SIZE), Size.DWORD);
     }
 
-    public void move(Size size, Operand to, Operand from) {
+    public void move(Size size, X86Operand to, X86Operand from) {
         eitherWay(size, 0x88, to, from);
     }
 
     /** Leaves the flags alone. */
-    public void move(Size size, Operand to, int value) {
+    public void move(Size size, X86Operand to, int value) {
         out.legacy(size, sized(0xC6, size), 0, to);
         out.emit(value, size);
     }
 
     /** Fills all 64 bits of a register. */
-    public void extend(Register to, Size size, Operand from, boolean signed) {
+    public void extend(Register to, Size size, X86Operand from, boolean signed) {
         if (size.bytes() < Integer.BYTES) {
             out.legacy(Size.QWORD, sized(signed ? 0x0FBE : 0x0FB6, size), to.number(), from);
         } else if (size == Size.DWORD && signed) {
@@ -128,7 +128,7 @@ public final class Assembler {
         }
     }
 
-    public void moveIf(Condition condition, Register to, Operand from) {
+    public void moveIf(Condition condition, Register to, X86Operand from) {
         out.legacy(Size.DWORD, 0x0F40 | condition.code, to.number(), from);
     }
 
@@ -142,18 +142,18 @@ public final class Assembler {
         out.legacy(size, 0x8D, to.number(), address);
     }
 
-    public void alu(Alu operation, Size size, Operand to, Operand from) {
+    public void alu(Alu operation, Size size, X86Operand to, X86Operand from) {
         eitherWay(size, operation.code << 3, to, from);
     }
 
-    public void alu(Alu operation, Size size, Operand to, int value) {
+    public void alu(Alu operation, Size size, X86Operand to, int value) {
         boolean isSmall = value == (byte) value && size != Size.BYTE;
         out.legacy(size, isSmall ? 0x83 : sized(0x80, size), operation.code, to);
         out.emit(value, isSmall ? Size.BYTE : size);
     }
 
     /** Sets the flags as comparing some of an operand's bits with zero would. */
-    public void test(Size size, Operand operand, int bits) {
+    public void test(Size size, X86Operand operand, int bits) {
         out.legacy(size, sized(0xF6, size), 0, operand);
         out.emit(bits, size);
     }
@@ -168,30 +168,30 @@ public final class Assembler {
         out.legacy(size, 0xD3, operation.code, register);
     }
 
-    public void unary(Unary operation, Size size, Operand operand) {
+    public void unary(Unary operation, Size size, X86Operand operand) {
         out.legacy(size, 0xF7, operation.code, operand);
     }
 
     /** The number of the highest bit that is set. There must be one. */
-    public void highestBit(Register to, Operand from) {
+    public void highestBit(Register to, X86Operand from) {
         out.legacy(Size.DWORD, 0x0FBD, to.number(), from);
     }
 
     /** An instruction on 256 bits. */
-    public void ymm(Avx operation, Vector to, Vector left, Operand right) {
+    public void ymm(Avx operation, Vector to, Vector left, X86Operand right) {
         vex(operation, true, to, left, right);
     }
 
-    public void ymm(Avx operation, Operand to, Operand from) {
+    public void ymm(Avx operation, X86Operand to, X86Operand from) {
         twoOperands(operation, true, to, from);
     }
 
     /** An instruction on 128 bits, or on the lowest lane. */
-    public void xmm(Avx operation, Vector to, Vector left, Operand right) {
+    public void xmm(Avx operation, Vector to, Vector left, X86Operand right) {
         vex(operation, false, to, left, right);
     }
 
-    public void xmm(Avx operation, Operand to, Operand from) {
+    public void xmm(Avx operation, X86Operand to, X86Operand from) {
         twoOperands(operation, false, to, from);
     }
 
@@ -201,7 +201,7 @@ public final class Assembler {
     }
 
     /** Takes each byte from {@code ifSet} where the mask's has its top bit set. */
-    public void blend(Vector to, Vector ifClear, Operand ifSet, Vector mask) {
+    public void blend(Vector to, Vector ifClear, X86Operand ifSet, Vector mask) {
         ymm(Avx.VPBLENDVB, to, ifClear, ifSet);
         immediate(mask.number() << 4);
     }
@@ -215,7 +215,7 @@ public final class Assembler {
     }
 
     /** Copies 64 bits between a register and a vector, either way. */
-    public void moveBits(Operand to, Operand from) {
+    public void moveBits(X86Operand to, X86Operand from) {
         boolean toVector = to instanceof Vector;
         Avx move = toVector ? Avx.FROM_REGISTER : Avx.TO_REGISTER;
         out.vex(
@@ -230,18 +230,18 @@ public final class Assembler {
     }
 
     /** {@code size} is that of the floating-point operand. Integers have 32 bits. */
-    public void scalar(Scalar operation, Size size, Operand to, Operand from) {
+    public void scalar(Scalar operation, Size size, X86Operand to, X86Operand from) {
         int prefix = size == Size.DWORD ? 0xF3 : 0xF2;
         int left = to instanceof Vector ? to.number() : 0;
         out.vex(prefix, 0x0F, operation.opcode, false, false, to.number(), left, from);
     }
 
-    private void twoOperands(Avx operation, boolean is256, Operand to, Operand from) {
+    private void twoOperands(Avx operation, boolean is256, X86Operand to, X86Operand from) {
         boolean stores = operation == Avx.STORE;
         vex(operation, is256, stores ? from : to, Vector.V0, stores ? to : from);
     }
 
-    private void vex(Avx operation, boolean is256, Operand field, Vector extra, Operand operand) {
+    private void vex(Avx operation, boolean is256, X86Operand field, Vector extra, X86Operand operand) {
         out.vex(
                 operation.prefix,
                 operation.map,
@@ -254,7 +254,7 @@ public final class Assembler {
     }
 
     /** An opcode's second bit says that the register is the destination. */
-    private void eitherWay(Size size, int opcode, Operand to, Operand from) {
+    private void eitherWay(Size size, int opcode, X86Operand to, X86Operand from) {
         if (to instanceof Register register) {
             out.legacy(size, sized(opcode | 2, size), register.number(), from);
         } else {

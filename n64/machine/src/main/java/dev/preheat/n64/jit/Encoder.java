@@ -1,8 +1,8 @@
 package dev.preheat.n64.jit;
 
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
 import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
 import java.util.Arrays;
 
 /** Lays out the bytes of x86-64 instructions, after chapter 2 of volume 2 of Intel's manual. */
@@ -40,7 +40,7 @@ final class Encoder {
     }
 
     /** The opcode has one byte or two. {@code field} is a register's number, or more of the opcode. */
-    void legacy(Size size, int opcode, int field, Operand operand) {
+    void legacy(Size size, int opcode, int field, X86Operand operand) {
         if (size == Size.WORD) {
             emit(OPERAND_SIZE_PREFIX);
         }
@@ -56,7 +56,7 @@ final class Encoder {
     }
 
     /** {@code extra} is the number of the third operand, and 0 where there is none. */
-    void vex(int prefix, int map, int opcode, boolean is256, boolean isWide, int field, int extra, Operand operand) {
+    void vex(int prefix, int map, int opcode, boolean is256, boolean isWide, int field, int extra, X86Operand operand) {
         int prefixCode = prefix == 0 ? 0 : prefix == 0x66 ? 1 : prefix == 0xF3 ? 2 : 3;
         int mapCode = map == 0x0F ? 1 : map == 0x0F38 ? 2 : 3;
         emit(VEX);
@@ -67,14 +67,14 @@ final class Encoder {
     }
 
     /** The fourth bits of the three register numbers. */
-    private static int extensions(int field, Operand operand) {
+    private static int extensions(int field, X86Operand operand) {
         int index = operand instanceof Address address && address.index() != null
                 ? address.index().number()
                 : 0;
         return ((field >> 3) << 2) | ((index >> 3) << 1) | (operand.number() >> 3);
     }
 
-    private void operands(int field, Operand operand) {
+    private void operands(int field, X86Operand operand) {
         int base = operand.number() & 7;
         if (!(operand instanceof Address address)) {
             fields(DIRECT, field, base);

@@ -1,9 +1,9 @@
 package dev.preheat.n64.rsp;
 
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 import static dev.preheat.n64.rsp.RspContext.*;
 
@@ -11,11 +11,11 @@ import dev.preheat.n64.bus.RspMemory;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
 import dev.preheat.n64.jit.CodeBuffer;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Vector;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Avx;
 import dev.preheat.n64.jit.X86.Size;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Vector;
 import dev.preheat.n64.rsp.RspContext.Field;
 import java.lang.foreign.MemorySegment;
 import java.nio.IntBuffer;

@@ -1,20 +1,20 @@
 package dev.preheat.n64.rsp;
 
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 import static dev.preheat.n64.rsp.RspContext.*;
 
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand.Address;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Condition;
 import dev.preheat.n64.jit.X86.Shift;
 import dev.preheat.n64.jit.X86.Size;
 import dev.preheat.n64.jit.X86.Unary;
+import dev.preheat.n64.jit.X86Operand.Address;
 import dev.preheat.n64.rsp.RspContext.Field;
 import java.util.Arrays;
 

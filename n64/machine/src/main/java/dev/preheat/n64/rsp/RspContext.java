@@ -1,15 +1,15 @@
 package dev.preheat.n64.rsp;
 
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 
 import dev.preheat.n64.jit.CodeBuffer;
-import dev.preheat.n64.jit.Operand.Address;
-import dev.preheat.n64.jit.Operand.Register;
-import dev.preheat.n64.jit.Operand.Vector;
+import dev.preheat.n64.jit.X86Operand.Address;
+import dev.preheat.n64.jit.X86Operand.Register;
+import dev.preheat.n64.jit.X86Operand.Vector;
 import java.util.List;
 
 /** What the RSP's compiled code shares with {@link CompiledRsp}: which host register holds what, and an array of fields. */

@@ -1,10 +1,10 @@
 package dev.preheat.n64.rsp;
 
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Avx.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 import static dev.preheat.n64.rsp.RspContext.*;
 import static dev.preheat.n64.rsp.VectorRegisters.BYTES;
@@ -13,9 +13,9 @@ import static dev.preheat.n64.rsp.VectorTransfers.*;
 import dev.preheat.n64.bus.RspMemory;
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand.Address;
 import dev.preheat.n64.jit.X86.Alu;
 import dev.preheat.n64.jit.X86.Shift;
+import dev.preheat.n64.jit.X86Operand.Address;
 import java.util.function.IntBinaryOperator;
 
 /**

@@ -1,20 +1,20 @@
 package dev.preheat.n64.rsp;
 
-import static dev.preheat.n64.jit.Operand.Register.*;
-import static dev.preheat.n64.jit.Operand.Vector.*;
 import static dev.preheat.n64.jit.X86.Avx.*;
 import static dev.preheat.n64.jit.X86.Condition.*;
 import static dev.preheat.n64.jit.X86.Size.*;
+import static dev.preheat.n64.jit.X86Operand.Register.*;
+import static dev.preheat.n64.jit.X86Operand.Vector.*;
 import static dev.preheat.n64.mips.Mips.*;
 import static dev.preheat.n64.rsp.RspContext.*;
 import static dev.preheat.n64.rsp.VectorUnit.*;
 
 import dev.preheat.n64.jit.Assembler;
 import dev.preheat.n64.jit.Assembler.Label;
-import dev.preheat.n64.jit.Operand;
-import dev.preheat.n64.jit.Operand.Vector;
 import dev.preheat.n64.jit.X86.Avx;
 import dev.preheat.n64.jit.X86.Shift;
+import dev.preheat.n64.jit.X86Operand;
+import dev.preheat.n64.jit.X86Operand.Vector;
 import java.util.stream.IntStream;
 
 /** Compiles an instruction of the vector unit to AVX2. {@link VectorUnit} defines what each one does. */
@@ -140,7 +140,7 @@ final class VectorCompiler {
         }
     }
 
-    private void startProduct(Operand lower) {
+    private void startProduct(X86Operand lower) {
         if (function < VMACF) {
             code.clear(ACCUMULATOR);
             out.ymm(LOAD, LOWER, lower);

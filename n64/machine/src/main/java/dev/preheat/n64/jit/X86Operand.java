@@ -3,7 +3,7 @@ package dev.preheat.n64.jit;
 import org.jspecify.annotations.Nullable;
 
 /** What an x86-64 instruction reads or writes. */
-public sealed interface Operand {
+public sealed interface X86Operand {
     /** A register's number in the encoding, or that of an address's base. */
     @SuppressWarnings("EnumOrdinal") // Registers are listed in the order of their numbers.
     default int number() {
@@ -11,7 +11,7 @@ public sealed interface Operand {
     }
 
     /** Only the first four may be used as bytes. */
-    enum Register implements Operand {
+    enum Register implements X86Operand {
         RAX,
         RCX,
         RDX,
@@ -36,7 +36,7 @@ public sealed interface Operand {
     }
 
     /** An XMM or YMM register. */
-    enum Vector implements Operand {
+    enum Vector implements X86Operand {
         V0,
         V1,
         V2,
@@ -55,7 +55,7 @@ public sealed interface Operand {
         V15
     }
 
-    record Address(Register base, @Nullable Register index, int scale, int offset) implements Operand {
+    record Address(Register base, @Nullable Register index, int scale, int offset) implements X86Operand {
         public Address plus(int bytes) {
             return new Address(base, index, scale, offset + bytes);
         }
