@@ -15,7 +15,7 @@ import org.apiguardian.api.API;
 /** Translates RDNA2 shaders to SPIR-V. Any thread may call it. */
 public final class Recompiler {
     /** Changes whenever the same key would give other SPIR-V. */
-    public static final int VERSION = 3;
+    public static final int VERSION = 4;
 
     private static final int MAX_THREADS = 1024;
     private static final int MAX_COMPUTE_USER_REGISTERS = 16;

@@ -124,7 +124,7 @@ final class ScalarLifter {
                 keepsHelpers = translation.stage instanceof Stage.Pixel;
                 yield keepsHelpers
                         ? wave.each(slice ->
-                                wave.anyInQuad(translation.bit(instruction.source(0), slice, instruction.literal())))
+                                anyInQuad(translation.bit(instruction.source(0), slice, instruction.literal())))
                         : null;
             }
             default -> null;
@@ -147,9 +147,13 @@ final class ScalarLifter {
         }
         if (drops && keepsHelpers && !wave.inStep && !isNumber(instruction.source(1))) {
             // A discard: the lane must stay for as long as its neighbours take derivatives.
-            return wave.anyInQuad(bits[0]);
+            return anyInQuad(bits[0]);
         }
         return instruction.sources().contains(Operand.EXEC) && isUniformTest(bits) ? bits[0] : null;
+    }
+
+    private IrNode anyInQuad(IrNode bit) {
+        return wave.anyInQuad(bit, translation.flow.keepsQuadsWhole());
     }
 
     private boolean isNumber(int code) {

@@ -112,9 +112,12 @@ final class Wave {
         return inStep ? anyPlace(Stream.of(bits).reduce(graph::or).orElseThrow()) : graph.resolve(bits[0]);
     }
 
-    /** In a pixel shader: whether any lane of its quad has the bit. */
-    IrNode anyInQuad(IrNode bit) {
-        return anyPlace(bit);
+    /** In a pixel shader: whether any lane of its quad has the bit. Lanes apart, the others may be in another branch. */
+    IrNode anyInQuad(IrNode bit, boolean quadIsWhole) {
+        if (inStep || quadIsWhole) {
+            return anyPlace(bit);
+        }
+        return graph.resolve(bit).is(1) ? graph.truth(true) : graph.not(graph.apply(Op.EQUAL, unknown(), 0));
     }
 
     /** A lane's bit of a mask whose words are these. In wave32 both are the same. */

@@ -155,6 +155,32 @@ class RecompilerTest {
     }
 
     @Test
+    void discardsByMask_leaveLanesApart() {
+        String discard = """
+                v_cmp_lt_f32 vcc, v4, %s
+                s_andn2_b64 s[10:11], s[10:11], vcc
+                s_cbranch_scc0 none
+                s_wqm_b64 exec, s[10:11]
+                v_mov_b32_dpp v4, v4 quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf
+                """;
+        Program program = Kernel.translate(PIXEL, """
+                s_mov_b64 s[10:11], exec
+                s_wqm_b64 exec, exec
+                v_interp_p2_f32 v4, v1, attr0.x
+                v_interp_p2_f32 v5, v1, attr0.y
+                v_interp_p2_f32 v6, v1, attr0.z
+                """ + discard.formatted("v5") + discard.formatted("v6") + """
+                s_mov_b64 exec, s[10:11]
+                exp mrt0 v4, v4, v4, v4 done vm
+                s_endpgm
+                none:
+                s_mov_b64 exec, 0
+                exp null off, off, off, off done vm""");
+
+        assertThat(program.wholeWaves()).isFalse();
+    }
+
+    @Test
     void attribute_hasALocationForEachWayItIsInterpolated() {
         Program program = Kernel.translate(PIXEL, """
                 v_interp_p2_f32 v4, v1, attr3.x

@@ -2,12 +2,24 @@ package dev.preheat.rdna.shader.ir;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Builds a graph's branches and loops. They nest, as SPIR-V requires, and inside an arm its condition is a constant. */
 public final class Flow {
     private static final int MAX_FACT_DEPTH = 4;
 
+    /** Enough for a test of the four lanes' votes. */
+    private static final int MAX_VOTE_DEPTH = 8;
+
+    private static final Set<Op> LOGIC = EnumSet.of(Op.NOT, Op.AND, Op.OR, Op.EQUAL);
+
     private final Graph graph;
     private boolean reachable = true;
+
+    /** The open loops, and the open branches that may part the invocations of a quad. */
+    private int divergentConstructs;
 
     public Flow(Graph graph) {
         this.graph = graph;
@@ -16,6 +28,11 @@ public final class Flow {
     /** False after a return or a break. Nothing may be built until the construct around it is closed. */
     public boolean isReachable() {
         return reachable;
+    }
+
+    /** Whether the invocations of a quad are sure to be here together. */
+    public boolean keepsQuadsWhole() {
+        return divergentConstructs == 0;
     }
 
     public void returnHere() {
@@ -48,10 +65,13 @@ public final class Flow {
         private final IrNode condition;
         private final BasicBlock header = graph.block;
         private final BasicBlock merge = new BasicBlock();
+        private final int divergence;
         private boolean firstArmReturns;
 
         private Branch(IrNode condition) {
             this.condition = condition;
+            divergence = isSameInQuad(condition, MAX_VOTE_DEPTH) ? 0 : 1;
+            divergentConstructs += divergence;
             header.condition = condition;
             header.merge = merge;
             graph.roots.add(condition);
@@ -66,6 +86,7 @@ public final class Flow {
         }
 
         public void close() {
+            divergentConstructs -= divergence;
             closeArm();
             enter(merge);
             if (merge.predecessors.size() == 1) {
@@ -96,6 +117,7 @@ public final class Flow {
         private final boolean outermost = graph.preheader == null;
 
         private Loop() {
+            divergentConstructs++;
             if (outermost) {
                 graph.preheader = graph.block;
                 graph.preheaderScope = graph.scope;
@@ -130,6 +152,7 @@ public final class Flow {
 
         /** If the end of the body is reachable, it repeats. */
         public void close() {
+            divergentConstructs--;
             if (reachable) {
                 graph.block.leadTo(latch);
             }
@@ -141,6 +164,14 @@ public final class Flow {
             }
             enter(merge);
         }
+    }
+
+    private static boolean isSameInQuad(IrNode node, int depth) {
+        return node.uniform
+                || node.op == Op.QUAD_BROADCAST
+                || (depth > 0
+                        && LOGIC.contains(node.op)
+                        && Stream.of(node.arguments).allMatch(argument -> isSameInQuad(argument, depth - 1)));
     }
 
     private void enter(BasicBlock block) {
