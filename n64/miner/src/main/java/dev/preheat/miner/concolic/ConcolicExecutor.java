@@ -216,10 +216,9 @@ public final class ConcolicExecutor implements MiningJob.Source {
                 waitingForZ3.removeLast();
             }
         }
-        // A checksum may have more branches than a query keeps.
-        boolean isSure =
-                result.verdict() == Z3Session.Verdict.SOLVED && !flip.window().isOfSave();
-        boolean mayDiverge = wasWanted && decision.kind() == Decision.Kind.BRANCH && !isSure;
+        // Any change to a save may break its checksum, which can have more branches than a query keeps.
+        boolean mayDiverge = decision.kind() == Decision.Kind.BRANCH
+                && (flip.window().isOfSave() || (wasWanted && result.verdict() != Z3Session.Verdict.SOLVED));
         for (Map<Symbol, Long> solution : result.solutions()) {
             TraceWindow changed = flip.window()
                     .with(solution)
@@ -237,22 +236,38 @@ public final class ConcolicExecutor implements MiningJob.Source {
         if (!followsSolutions) {
             return;
         }
-        if (!gain.landmarks().isEmpty() && !window.isOfSave()) {
+        if (window.isOfSave()) {
+            followSave(flip, window, gain);
+        } else {
+            followControls(decision, window, gain);
+        }
+    }
+
+    /** The checks before an open branch must be passed each time, and {@link FlipChooser} has already rationed that. */
+    private void followSave(Flip flip, TraceWindow window, SearchState.Gain gain) {
+        Decision decision = flip.decision();
+        if (!gain.landmarks().isEmpty()
+                || flip.window().expected().isLeftBy(decision)
+                || (decision.kind() == Decision.Kind.BRANCH && !history.isWanted(decision))
+                || random.nextInt(history.countSolution(decision)) < FOLLOWED_DIVERGENCES
+                || history.admitPastGuard(decision)) {
+            enqueue(window, true);
+        }
+    }
+
+    private void followControls(Decision decision, TraceWindow window, SearchState.Gain gain) {
+        if (!gain.landmarks().isEmpty()) {
             long[] held = window.inputsHeldFrom(decision.frame(), HELD_TURNS * searchState.framesPerTurn());
             followUps.add(() -> searchState.play(window.start(), held, _ -> {}));
         }
         // A flag's new value may be one more key of a code, whose next key only the solver can find.
-        if (!gain.firstValues().isEmpty() && !window.isOfSave()) {
+        if (!gain.firstValues().isEmpty()) {
             enqueueAt(gain.firstValues().getLast(), true);
             enqueueAt(gain.firstValues().getLast(), true); // One made-up window in four presses nothing.
         }
         int count = history.countSolution(decision);
         boolean diverged = !window.expected().sites().isEmpty() && history.isOpen(decision);
-        boolean isMend = flip.window().expected().isLeftBy(decision);
-        if (!gain.landmarks().isEmpty()
-                || count == 1
-                || (window.isOfSave() && (isMend || count <= FOLLOWED_DIVERGENCES))
-                || history.admitPastGuard(decision)) {
+        if (!gain.landmarks().isEmpty() || count == 1 || history.admitPastGuard(decision)) {
             enqueue(window, true);
         } else if (count <= (diverged ? FOLLOWED_DIVERGENCES : FOLLOWED_SOLUTIONS)
                 || (diverged && Integer.bitCount(count) == 1)) {
