@@ -46,14 +46,24 @@ public final class SolverHistory {
         boolean forced;
         Reason reason = Reason.NOT_TRIED;
 
-        /** The solver's effort since this edge last led to anything new. */
-        long wasted;
+        /**
+         * The solver's effort since this edge last led to anything new, by how many symbols the decision had. That a few
+         * cannot take it says little of what more can do.
+         */
+        final Map<Integer, Long> wasted = new HashMap<>();
+
+        /** The effort on queries that it gave up, which more symbols only make harder. */
+        long wastedOnHard;
 
         /** Whether some values would take it, if the decisions before it were no matter. */
         boolean hasSolution;
 
-        /** How often the guards before it have been passed again for its sake. */
-        int approaches;
+        /** How often a guard before it has been passed again for its sake, likewise by the guard's symbols. */
+        final Map<Integer, Integer> approaches = new HashMap<>();
+
+        int approachesBy(Decision guard) {
+            return approaches.getOrDefault(symbolCount(guard), 0);
+        }
 
         Unresolved unresolved() {
             return new Unresolved(site, forced && reason == Reason.NOT_TRIED ? Reason.FORCED : reason);
@@ -67,7 +77,7 @@ public final class SolverHistory {
     private static final double FLOAT_WASTE = 1;
     private static final double COVERED_EDGE_WASTE = 0.1;
 
-    /** The part of its waste that counts against an edge that is not covered yet. */
+    /** The part of its waste that counts against an edge that is wanted. */
     private static final double OPEN_EDGE_DISCOUNT = 0.5;
 
     private static final int BACKOFF_EXPONENT = 3;
@@ -109,7 +119,7 @@ public final class SolverHistory {
     void noteGuards(List<Decision> decisions) {
         for (int index = 0; index < decisions.size(); index++) {
             Decision guarded = decisions.get(index);
-            if (guarded.kind() != Decision.Kind.BRANCH || !isOpen(guarded)) {
+            if (guarded.kind() != Decision.Kind.BRANCH || guarded.subject().hasFloats || !isOpen(guarded)) {
                 continue;
             }
             for (Decision before : decisions.subList(Math.max(0, index - MAX_GUARDS), index)) {
@@ -133,8 +143,8 @@ public final class SolverHistory {
     /** Whether to go on from one more solution that passes a guard. */
     boolean admitPastGuard(Decision decision) {
         Optional<EdgeRecord> guarded = guardedBy(decision)
-                .filter(edge -> random.nextDouble() * Math.pow(edge.approaches / FREE_APPROACHES, 2) < 1);
-        guarded.ifPresent(edge -> edge.approaches++);
+                .filter(edge -> random.nextDouble() * Math.pow(edge.approachesBy(decision) / FREE_APPROACHES, 2) < 1);
+        guarded.ifPresent(edge -> edge.approaches.merge(symbolCount(decision), 1, Integer::sum));
         return guarded.isPresent();
     }
 
@@ -143,7 +153,7 @@ public final class SolverHistory {
                 .filter(guard -> guard.wrongEdge() != decision.otherEdge() && !coverage.contains(guard.guardedEdge()))
                 .map(guard -> requireNonNull(edges.get(guard.guardedEdge())))
                 .filter(edge -> edge.hasSolution)
-                .min(Comparator.comparingInt(edge -> edge.approaches));
+                .min(Comparator.comparingInt(edge -> edge.approachesBy(decision)));
     }
 
     boolean isImpossible(Decision decision) {
@@ -152,11 +162,12 @@ public final class SolverHistory {
 
     /** From 1 up: grows with what Z3 has wasted on the edge. Floats take it a hundred times as long as integers. */
     double backoff(Decision decision) {
-        long wasted = recordOf(decision).wasted;
+        EdgeRecord edge = recordOf(decision);
+        long wasted = edge.wastedOnHard + edge.wasted.getOrDefault(symbolCount(decision), 0L);
         boolean isFirstTry = wasted == 0 && isOpen(decision);
         double waste = wasted / WASTE_UNIT + (decision.subject().hasFloats && !isFirstTry ? FLOAT_WASTE : 0);
-        return Math.pow(
-                1 + (isOpen(decision) ? waste * OPEN_EDGE_DISCOUNT : waste + COVERED_EDGE_WASTE), BACKOFF_EXPONENT);
+        double counted = waste * (isWanted(decision) ? OPEN_EDGE_DISCOUNT : 1);
+        return Math.pow(1 + counted + (isOpen(decision) ? 0 : COVERED_EDGE_WASTE), BACKOFF_EXPONENT);
     }
 
     boolean admitToZ3(Decision decision) {
@@ -185,7 +196,11 @@ public final class SolverHistory {
         }
         attempts.merge(decision.subject().shape, 1, Integer::sum);
         EdgeRecord edge = recordOf(decision);
-        edge.wasted += work;
+        if (result.verdict() == Z3Session.Verdict.TOO_HARD) {
+            edge.wastedOnHard += work;
+        } else {
+            edge.wasted.merge(symbolCount(decision), work, Long::sum);
+        }
         if (!result.solutions().isEmpty()) {
             hints.put(decision.subject().shape, result.hint());
             edge.reason = Reason.DIVERGED;
@@ -199,7 +214,8 @@ public final class SolverHistory {
     }
 
     void paidOff(Decision decision) {
-        recordOf(decision).wasted = 0;
+        recordOf(decision).wasted.clear();
+        recordOf(decision).wastedOnHard = 0;
     }
 
     /** Returns whether this is the first time. */
@@ -216,6 +232,11 @@ public final class SolverHistory {
                 .map(entry -> entry.getValue().unresolved())
                 .sorted(Comparator.comparing(Unresolved::site, Integer::compareUnsigned))
                 .toList();
+    }
+
+    /** Floats are hard however many symbols they have, so those all count as one case. */
+    private static int symbolCount(Decision decision) {
+        return decision.subject().hasFloats ? 0 : Long.bitCount(decision.subject().support);
     }
 
     private EdgeRecord recordOf(Decision decision) {

@@ -74,4 +74,15 @@ class SolverHistoryTest {
         coverage.add(EDGE);
         assertThat(history.isWanted(failed)).isFalse();
     }
+
+    @Test
+    void effortWastedOnFewSymbols_doesNotCountAgainstMore() {
+        record(Z3Session.Verdict.IMPOSSIBLE, 16_000_000);
+        Expr wider = Formulas.binary(
+                ExprOp.EQUAL, Expr.symbol(new Symbol.SaveByte(0), 1, 0), Expr.symbol(new Symbol.SaveByte(1), 1, 1));
+
+        assertThat(history.backoff(new Decision(Decision.Kind.BRANCH, wider, SITE, EDGE, SITE + 8, 1, 0)))
+                .isOne()
+                .isLessThan(history.backoff(decision));
+    }
 }
