@@ -111,21 +111,15 @@ final class FastClears {
             pass.barrier();
             dispatch(pass, "MARK", metadata, buffers, count);
             long values = metadata.clearWords().orElse(0);
-            float depth = Float.intBitsToFloat((int) values);
-            if (metadata.kind() == SurfaceMetadata.Kind.HTILE_BOTH) {
-                aspect.clearIf(pass.commands(), target.level(), target.slice(), texel, BOTH_OR_EITHER, depth, (int)
-                        (values >>> Integer.SIZE));
-            } else if (canClear
+            boolean both = metadata.kind() == SurfaceMetadata.Kind.HTILE_BOTH;
+            if (canClear
                     && aspect.aspect() != VK_IMAGE_ASPECT_COLOR_BIT
                     && metadata.clearWords().isPresent()) {
-                aspect.clearIf(
-                        pass.commands(),
-                        target.level(),
-                        target.slice(),
-                        decision,
-                        List.of(aspect.aspect()),
-                        depth,
-                        (int) values);
+                Slice conditions = both ? texel : decision;
+                List<Integer> aspects = both ? BOTH_OR_EITHER : List.of(aspect.aspect());
+                float depth = Float.intBitsToFloat((int) values);
+                int stencil = (int) (both ? values >>> Integer.SIZE : values);
+                aspect.clearIf(pass.commands(), target.level(), target.slice(), conditions, aspects, depth, stencil);
             } else {
                 aspect.fillIndirect(pass.commands(), target.level(), target.slice(), decision, texel, (int) values);
             }
