@@ -25,6 +25,7 @@ import dev.preheat.miner.search.MemoryScan;
 import dev.preheat.miner.search.RandomWalker;
 import dev.preheat.miner.search.Repeater;
 import dev.preheat.miner.search.RoutePlayer;
+import dev.preheat.miner.search.SceneWalker;
 import dev.preheat.miner.search.SearchState;
 import dev.preheat.miner.symbolic.Controls;
 import dev.preheat.miner.symbolic.SymbolicTrace;
@@ -39,6 +40,7 @@ final class Campaign implements AutoCloseable {
     // Each source's share of the work, as a weight.
     private static final int SEARCH_SHARE = 36;
     private static final int WALK_SHARE = 15;
+    private static final int SCENE_WALK_SHARE = 15;
     private static final int REPEAT_SHARE = 3;
     private static final int CONTROLS_SHARE = 13;
     private static final int CONTROLS_Z3_SHARE = 7;
@@ -48,11 +50,14 @@ final class Campaign implements AutoCloseable {
     private static final int SAVE_Z3_SHARE = 3;
     private static final int SURVEY_SHARE = 4;
     private static final int SELECTOR_SHARE = 6;
-    private static final int FILE_SHARE = 6;
+    private static final int FILE_SHARE = 12;
     private static final int SCAN_SHARE = 3;
     private static final int WAIT_FROM_POWER_ON_SHARE = 8;
     private static final int WAIT_IN_SCENES_SHARE = 6;
     private static final int WAIT_ELSEWHERE_SHARE = 1;
+
+    /** On top of those, while there is more to see in the scenes that were forced. */
+    private static final int FORCED_WALK_SHARE = 70;
 
     /** On top of those, while there are routes from people or from other miners to play. */
     private static final int GIVEN_ROUTES_SHARE = 200;
@@ -142,7 +147,9 @@ final class Campaign implements AutoCloseable {
         IdleExplorer inScenes = new IdleExplorer(searchState, scheduler::framesPerLongJob);
         IdleExplorer elsewhere = new IdleExplorer(searchState, scheduler::framesPerLongJob);
         RandomWalker walker = new RandomWalker(searchState, generator, random, powerOn);
+        SceneWalker sceneWalker = new SceneWalker(searchState, generator);
         VariableSurvey surveyor = new VariableSurvey(searchState, history, generator, forcer, forcesFlags);
+        searchState.onGain(sceneWalker::learn);
         searchState.onGain((gain, _) -> {
             gain.landmarks().forEach(surveyor::survey);
             gain.scenes().forEach(inScenes::waitAt);
@@ -153,6 +160,7 @@ final class Campaign implements AutoCloseable {
         });
         scheduler.add(new Explorer(searchState, generator, random), SEARCH_SHARE);
         scheduler.add(walker, WALK_SHARE);
+        scheduler.add(sceneWalker, SCENE_WALK_SHARE);
         scheduler.add(new Repeater(searchState, generator), REPEAT_SHARE);
         scheduler.add(surveyor, SURVEY_SHARE);
         scheduler.add(inScenes, WAIT_IN_SCENES_SHARE);
@@ -168,6 +176,7 @@ final class Campaign implements AutoCloseable {
         searchState.onGain((gain, _) -> gain.scenes().forEach(scan::scanAt));
         scheduler.add(forcer, SELECTOR_SHARE);
         scheduler.add(files, FILE_SHARE);
+        scheduler.add(runs, FORCED_WALK_SHARE);
         scheduler.add(scan, SCAN_SHARE);
         return forcer;
     }

@@ -71,12 +71,14 @@ class CampaignTest {
     }
 
     @Test
-    void levelsThatNoInputReaches_areForced_andWhatPrecedesACrashIsDropped() {
+    void levelsThatNoInputReaches_areForcedAndWalkedThrough_andWhatPrecedesACrashIsDropped() {
         List<Findings.Finding> findings = mine(LevelGuest::new, Strategy.FULL);
 
-        assertThat(findings).map(found -> (int) found.shader().bytes()[0]).containsExactly(0, 1, 2, 3);
-        assertThat(findings).map(Findings.Finding::replayed).containsExactly(true, false, false, false);
-        assertThat(mine(LevelGuest::new, Strategy.SEARCH)).hasSize(1);
+        assertThat(findings)
+                .map(found -> (int) found.shader().bytes()[0])
+                .containsExactly(LevelGuest.SCORE_SHADER, 0, 1, 2, 3, LevelGuest.LATE_SHADER);
+        assertThat(findings).map(Findings.Finding::replayed).containsExactly(true, true, false, false, false, false);
+        assertThat(mine(LevelGuest::new, Strategy.SEARCH)).hasSize(2);
     }
 
     @Test

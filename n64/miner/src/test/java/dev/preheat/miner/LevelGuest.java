@@ -6,14 +6,20 @@ import dev.preheat.miner.symbolic.SymbolicTrace;
 import dev.preheat.store.Blob;
 import java.util.Map;
 
-/** A game of four levels that input never leaves the first of. Past the end of its table it draws garbage and crashes. */
+/**
+ * A game of four levels that input never leaves the first of. The last one has a second shader, ten seconds in. Past the end
+ * of its table it draws garbage and crashes.
+ */
 final class LevelGuest extends LockGuest {
     static final int LEVELS = 4;
+    static final int SCORE_SHADER = 99;
+    static final int LATE_SHADER = 100;
 
     private static final Symbol.Variable LEVEL = new Symbol.Variable(0x100, Byte.SIZE, false);
     private static final int FRAMES_TO_CRASH = 100;
+    private static final int FRAMES_TO_LATE_SHADER = 600;
 
-    private record Memory(long level, int framesBroken) implements State {
+    private record Memory(long level, int framesInLevel) implements State {
         @Override
         public int bytes() {
             return 1;
@@ -48,10 +54,12 @@ final class LevelGuest extends LockGuest {
     @Override
     public boolean runFrame(long input) {
         work += 10_000;
-        memory = new Memory(memory.level, memory.level < LEVELS ? 0 : memory.framesBroken + 1);
+        memory = new Memory(memory.level, memory.framesInLevel + 1);
         if (observer != null) {
             observer.reached((int) memory.level);
-            observer.drew(Blob.of(new byte[] {(byte) memory.level}));
+            boolean isLate = memory.level == LEVELS - 1 && memory.framesInLevel > FRAMES_TO_LATE_SHADER;
+            observer.drew(Blob.of(new byte[] {SCORE_SHADER}));
+            observer.drew(Blob.of(new byte[] {(byte) (isLate ? LATE_SHADER : memory.level)}));
         }
         return true;
     }
@@ -69,7 +77,7 @@ final class LevelGuest extends LockGuest {
 
     @Override
     public boolean isStuck() {
-        return memory.framesBroken > FRAMES_TO_CRASH;
+        return memory.level >= LEVELS && memory.framesInLevel > FRAMES_TO_CRASH;
     }
 
     @Override

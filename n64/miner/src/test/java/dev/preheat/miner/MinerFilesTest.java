@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A game that only ever loads the first of its files, unpacks it and draws it. */
 class MinerFilesTest {
     private static final int FILES = 0x11_0000;
+    private static final int TABLE = 0x2000;
     private static final int FILE_BYTES = 32;
     private static final int SIGNATURE = 0x50414B31;
     private static final int KEY = 0x5A5A;
@@ -57,11 +58,56 @@ class MinerFilesTest {
         image.putInt(instruction(Mips.BEQ, 0, 0, -1)).position(FILES);
         for (int file = 0; file < 3; file++) {
             image.putInt(SIGNATURE).putInt(0);
-            for (long command : List.of(0xFCL << 56 | combineOf(file), 0xEFL << 56 | MODES, 0xF6L << 56)) {
-                image.putLong(command ^ (KEY * 0x0001_0001_0001_0001L));
-            }
+            putDraw(image, file);
         }
         return image;
+    }
+
+    /** This one's files have no signature, and each is longer than the last. It loads the first in its table. */
+    private static ByteBuffer gameWithTable() {
+        ByteBuffer image = ByteBuffer.allocate(FILES + 4096).putInt(8, 0x8000_0400);
+        image.position(N64Rom.BOOT_END);
+        store(image, 0xA460_0000, 0x20_0000);
+        image.putInt(instruction(Mips.LUI, 0, 3, 0x8000))
+                .putInt(instruction(Mips.LW, 3, 4, TABLE - N64Rom.BOOT_END + 0x400))
+                .putInt(instruction(Mips.LW, 3, 5, TABLE - N64Rom.BOOT_END + 0x404))
+                .putInt(instruction(Mips.SPECIAL, 5, 4, 5 << 11 | Mips.SUBU))
+                .putInt(instruction(Mips.LUI, 0, 3, 0x1000))
+                .putInt(instruction(Mips.SPECIAL, 4, 3, 4 << 11 | Mips.ADDU))
+                .putInt(instruction(Mips.SW, 1, 4, 4))
+                .putInt(instruction(Mips.ADDIU, 5, 5, -1))
+                .putInt(instruction(Mips.SW, 1, 5, 12))
+                .putInt(instruction(Mips.LUI, 0, 1, 0xA020));
+        for (int at = 0; at < 3 * FILE_BYTES; at += Short.BYTES) {
+            image.putInt(instruction(Mips.LHU, 1, 2, at))
+                    .putInt(instruction(Mips.XORI, 2, 2, KEY))
+                    .putInt(instruction(Mips.SH, 1, 2, at));
+        }
+        store(image, 0xA410_0000, 0x20_0000);
+        image.putInt(instruction(Mips.SPECIAL, 2, 5, 2 << 11 | Mips.ADDU))
+                .putInt(instruction(Mips.ADDIU, 2, 2, 1))
+                .putInt(instruction(Mips.SW, 1, 2, 4))
+                .putInt(instruction(Mips.BEQ, 0, 0, -1))
+                .position(FILES);
+        for (int file = 0; file < 3; file++) {
+            image.putInt(TABLE + file * Long.BYTES, image.position());
+            for (int padding = 0; padding <= file * FILE_BYTES / Long.BYTES; padding++) {
+                putPacked(image, 0);
+            }
+            putDraw(image, file);
+            image.putInt(TABLE + file * Long.BYTES + Integer.BYTES, image.position());
+        }
+        return image;
+    }
+
+    private static void putDraw(ByteBuffer image, int file) {
+        putPacked(image, 0xFCL << 56 | combineOf(file));
+        putPacked(image, 0xEFL << 56 | MODES);
+        putPacked(image, 0xF6L << 56);
+    }
+
+    private static void putPacked(ByteBuffer image, long command) {
+        image.putLong(command ^ (KEY * 0x0001_0001_0001_0001L));
     }
 
     private List<MiningReport.State> mine(ByteBuffer image) throws IOException {
@@ -82,6 +128,16 @@ class MinerFilesTest {
                 .filteredOn(found -> found.witness() != null)
                 .map(MiningReport.State::state)
                 .containsExactly(new RdpState(combineOf(0), MODES, true));
+    }
+
+    @Test
+    void filesOfATable_areLoadedWhole_althoughTheGamesOwnIsShorter() throws IOException {
+        List<MiningReport.State> states = mine(gameWithTable());
+
+        assertThat(states)
+                .map(MiningReport.State::state)
+                .contains(new RdpState(combineOf(1), MODES, true), new RdpState(combineOf(2), MODES, true));
+        assertThat(states).filteredOn(found -> found.witness() != null).hasSize(1);
     }
 
     @Test

@@ -33,6 +33,7 @@ public final class Cartridge implements BusDevice {
     private static final int VIEWER_TEXT = 0x20;
 
     private static final int TICKS_PER_WRITE = 100;
+    private static final int MAX_REDIRECTIONS = 2;
 
     public final PagedRam viewer = new PagedRam(VIEWER_BYTES);
 
@@ -49,9 +50,11 @@ public final class Cartridge implements BusDevice {
 
     private int written;
 
-    private int redirectedStart;
-    private int redirectedEnd;
-    private int redirection;
+    // Ranges of the ROM that read as the bytes some way off.
+    private final int[] redirectedStarts = new int[MAX_REDIRECTIONS];
+    private final int[] redirectedEnds = new int[MAX_REDIRECTIONS];
+    private final int[] redirectedBy = new int[MAX_REDIRECTIONS];
+    private int redirections;
 
     public Cartridge(EventScheduler clock, Hooks hooks, N64Rom rom, PagedRam save) {
         this.clock = clock;
@@ -61,11 +64,20 @@ public final class Cartridge implements BusDevice {
         this.flash = new FlashRam(save);
     }
 
-    /** Makes one range of the ROM read as the bytes at another offset. */
+    /** Makes one range of the ROM read as the bytes at another offset. There is room for two. */
     public void redirect(int offset, int length, int other) {
-        redirectedStart = ROM + offset;
-        redirectedEnd = redirectedStart + length;
-        redirection = other - offset;
+        redirectedStarts[redirections] = offset;
+        redirectedEnds[redirections] = offset + length;
+        redirectedBy[redirections++] = other - offset;
+    }
+
+    private int redirected(int offset) {
+        for (int i = 0; i < redirections; i++) {
+            if (offset >= redirectedStarts[i] && offset < redirectedEnds[i]) {
+                return offset + redirectedBy[i];
+            }
+        }
+        return offset;
     }
 
     boolean isWriting() {
@@ -113,7 +125,7 @@ public final class Cartridge implements BusDevice {
     /** Byte {@code index} of a transfer from {@code start}. Where nothing answers, the address stays on the bus. */
     int dmaRead(int start, int index) {
         int address = start + index;
-        int offset = address - ROM + (address >= redirectedStart && address < redirectedEnd ? redirection : 0);
+        int offset = redirected(address - ROM);
         if (address >= ROM && offset < rom.limit()) {
             return Byte.toUnsignedInt(rom.get(offset));
         }
@@ -177,9 +189,10 @@ public final class Cartridge implements BusDevice {
         isFlash = state.serialize(isFlash);
         writingUntil = state.serialize(writingUntil);
         written = state.serialize(written);
-        redirectedStart = state.serialize(redirectedStart);
-        redirectedEnd = state.serialize(redirectedEnd);
-        redirection = state.serialize(redirection);
+        state.serialize(redirectedStarts);
+        state.serialize(redirectedEnds);
+        state.serialize(redirectedBy);
+        redirections = state.serialize(redirections);
         flash.serialize(state);
     }
 }

@@ -4,6 +4,7 @@ import dev.preheat.miner.execution.MiningJob;
 import dev.preheat.miner.execution.Route;
 import dev.preheat.miner.search.SearchState;
 import dev.preheat.miner.search.VariableStatistics;
+import dev.preheat.miner.search.Walks;
 import dev.preheat.miner.symbolic.Symbol;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -101,12 +102,11 @@ public final class SelectorForcer implements MiningJob.Source {
         int value = sweep.next++;
         Route forced = sweep.start.overwriting(sweep.selector.variable(), value);
         long[] inputs = Arrays.copyOf(sweep.inputs, sweep.inputs.length + TRIAL_TURNS * searchState.framesPerTurn());
-        return runs.play(forced, inputs, recording -> {
+        return runs.play(forced, inputs, (recording, _) -> {
             if (!recording.stuck && runs.isNew(recording)) {
-                followUps.add(() ->
-                        runs.play(forced, Arrays.copyOf(inputs, inputs.length + ForcedRuns.PLAYED_FRAMES), played -> {
-                            runs.isNew(played);
-                            sweep.failures = runs.keep(played, followUps) ? 0 : sweep.failures + 1;
+                followUps.add(() -> runs.play(
+                        forced, Arrays.copyOf(inputs, inputs.length + Walks.FRAMES_PER_JOB), (played, end) -> {
+                            sweep.failures = runs.keep(played, end).isPresent() ? 0 : sweep.failures + 1;
                             sweeps.add(sweep);
                         }));
             } else {

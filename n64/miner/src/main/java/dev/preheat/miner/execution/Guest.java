@@ -22,8 +22,8 @@ public interface Guest {
         int bytes();
     }
 
-    /** Some bytes of the game's medium that start with a signature, as the files of a packer or a model format do. */
-    record GameFile(int signature, int start, int length) {}
+    /** A file in the game's medium. One loader is likely to take all those with equal {@code format}. */
+    record GameFile(int format, int start, int length) {}
 
     interface Observer {
         void reached(int edge);
@@ -76,8 +76,7 @@ public interface Guest {
         return List.of();
     }
 
-    /** Each is taken to end where the next begins. */
-    default List<GameFile> filesWith(int signature) {
+    default List<GameFile> filesWith(int format) {
         return List.of();
     }
 

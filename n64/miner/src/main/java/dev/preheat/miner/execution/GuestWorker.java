@@ -65,6 +65,13 @@ public final class GuestWorker implements Guest.Observer {
         }
     }
 
+    /** Takes a snapshot after the run that has just been recorded, and returns the route to it. */
+    public Route keepEndOf(RunLog recording) {
+        Route end = recording.routeThrough(recording.length - 1);
+        keep(end);
+        return end;
+    }
+
     /** Takes a snapshot, given that the guest is at the end of {@code route}. */
     public void keep(Route route) {
         snapshots.put(route, guest.snapshot());
@@ -136,34 +143,17 @@ public final class GuestWorker implements Guest.Observer {
         charge(FORMULA_COST * trace.operations());
     }
 
-    /** Plays on, and goes back. Returns the frames that take an edge which the earlier ones did not, or use the save. */
+    /** Plays on, and goes back. Returns the {@link EventfulFrames}. */
     public BitSet eventfulFrames(long[] inputs) {
         Guest.State start = guest.snapshot();
-        BitSet taken = new BitSet();
-        BitSet found = new BitSet();
-        for (int frame = 0; frame < inputs.length; frame++) {
-            int number = frame;
-            guest.observe(new Guest.Observer() {
-                @Override
-                public void reached(int edge) {
-                    if (!taken.get(edge)) {
-                        taken.set(edge);
-                        found.set(number);
-                    }
-                }
-
-                @Override
-                public void usedSave() {
-                    found.set(number, number + 2); // The bytes may reach the game in the next frame.
-                }
-
-                @Override
-                public void drew(Blob shader) {}
-            });
-            runFrame(inputs[frame]);
+        EventfulFrames eventful = new EventfulFrames();
+        guest.observe(eventful);
+        for (long input : inputs) {
+            runFrame(input);
+            eventful.nextFrame();
         }
         guest.restore(start);
-        return found;
+        return eventful.found;
     }
 
     /** Adds effort that the guest does not count. */

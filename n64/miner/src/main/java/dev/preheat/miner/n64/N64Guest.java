@@ -192,6 +192,7 @@ public final class N64Guest implements Guest {
 
     private long runAndCount(long input) {
         long before = machine.work();
+        // A watch fires once, and the observer hears of the save in every frame that uses it.
         for (int page = 0; page < SaveData.BYTES / PagedMemory.PAGE_BYTES; page++) {
             machine.saveMemory().watchReads(page);
         }
@@ -276,14 +277,14 @@ public final class N64Guest implements Guest {
     }
 
     @Override
-    public List<GameFile> filesWith(int signature) {
-        return files.with(signature);
+    public List<GameFile> filesWith(int format) {
+        return files.with(format);
     }
 
     @Override
     public void substitute(GameFile asked, GameFile given) {
         isOverwritten = true;
-        machine.redirectRom(asked.start(), asked.length(), given.start());
+        files.substitute(machine, asked, given);
     }
 
     @Override

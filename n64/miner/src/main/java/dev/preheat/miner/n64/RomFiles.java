@@ -1,81 +1,78 @@
 package dev.preheat.miner.n64;
 
 import dev.preheat.miner.execution.Guest.GameFile;
+import dev.preheat.n64.Machine;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 
-/**
- * Finds the files of a ROM by their signatures, such as {@code Yaz0}, {@code MIO0} or libdragon's {@code DCA3}. Every game
- * has its own kind of file table, or has the offsets in its code, but the files of one loader start alike.
- */
+/** The files of a ROM: those that the game's tables list, and failing that, those that start with a signature. */
 final class RomFiles {
-    /** The first two bytes of Rare's two packers, and of gzip. What follows them differs from file to file. */
-    private static final List<Integer> SHORT_SIGNATURES = List.of(0x1172, 0x1173, 0x1F8B);
-
-    /** A loader may read up to so many bytes by hand, to align its DMA. */
-    private static final int MAX_SKIPPED_BYTES = 8;
-
-    private static final int MAX_FILES = 16_384;
-    private static final int NONE = 0;
-
     private final ByteBuffer rom;
+    private final FileSignatures signatures;
+    private final boolean hasFileSystem;
+    private final NavigableMap<Integer, TableEntry> byStart = new TreeMap<>();
 
     RomFiles(ByteBuffer rom) {
         this.rom = rom;
+        signatures = new FileSignatures(rom);
+        List<TableEntry> named = DragonFs.entriesOf(rom);
+        hasFileSystem = !named.isEmpty();
+        for (TableEntry entry : hasFileSystem ? named : SegmentTables.entriesOf(rom)) {
+            byStart.putIfAbsent(entry.file().start(), entry);
+        }
     }
 
-    /** What has been read of a file after one more DMA, if that goes on with {@code open} or starts another. */
+    /** The file that a DMA starts, or what has been read of {@code open} if the DMA goes on with that. */
     Optional<GameFile> afterRead(Optional<GameFile> open, int offset, int length) {
-        if (open.isPresent()
-                && offset > open.get().start()
-                && offset <= open.get().start() + open.get().length() + MAX_SKIPPED_BYTES
-                && signatureAt(offset) != open.get().signature()) {
-            GameFile file = open.get();
-            return Optional.of(new GameFile(
-                    file.signature(), file.start(), Math.max(file.length(), offset + length - file.start())));
+        Map.Entry<Integer, TableEntry> listed = byStart.floorEntry(offset);
+        if (listed != null && offset < listed.getKey() + FileSignatures.MAX_SKIPPED_BYTES) {
+            return Optional.of(listed.getValue().file());
         }
-        for (int start = offset; start > offset - MAX_SKIPPED_BYTES; start -= Short.BYTES) {
-            if (signatureAt(start) != NONE) {
-                return Optional.of(new GameFile(signatureAt(start), start, offset + length - start));
-            }
-        }
-        return Optional.empty();
+        return hasFileSystem
+                ? Optional.empty()
+                : signatures.afterRead(open.filter(file -> entryOf(file).isEmpty()), offset, length);
     }
 
-    List<GameFile> with(int signature) {
-        List<GameFile> files = new ArrayList<>();
-        int last = -1;
-        for (int offset = 0; offset <= rom.limit() && files.size() < MAX_FILES; offset += Short.BYTES) {
-            if (offset + 1 >= rom.limit() || signatureAt(offset) == signature) {
-                if (last >= 0) {
-                    files.add(new GameFile(signature, last, offset - last));
-                }
-                last = offset;
-            }
-        }
-        return files;
+    List<GameFile> with(int format) {
+        List<GameFile> listed = byStart.values().stream()
+                .map(TableEntry::file)
+                .filter(file -> file.format() == format)
+                .toList();
+        return listed.isEmpty() ? signatures.with(format) : listed;
     }
 
-    /** Four bytes, of which the first is a capital and the next two are letters or digits. */
-    private int signatureAt(int offset) {
-        if (offset < 0 || offset > rom.limit() - Integer.BYTES) {
-            return NONE;
+    /** Changes the entry of a file that is listed, so that the game also learns the other's length. */
+    void substitute(Machine machine, GameFile asked, GameFile given) {
+        Optional<TableEntry> entry = entryOf(asked);
+        Optional<TableEntry> other = entryOf(given);
+        if (entry.isEmpty() || other.isEmpty()) {
+            machine.redirectRom(asked.start(), asked.length(), given.start());
+            return;
         }
-        int word = rom.getInt(offset);
-        if (word >>> 24 >= 'A' && word >>> 24 <= 'Z') {
-            return isLetterOrDigit((byte) (word >> 16)) && isLetterOrDigit((byte) (word >> 8)) ? word : NONE;
-        }
-        for (int signature : SHORT_SIGNATURES) {
-            if (word >>> Short.SIZE == signature) {
-                return signature;
-            }
-        }
-        return NONE;
+        machine.redirectRom(entry.get().startWord(), Integer.BYTES, other.get().startWord());
+        machine.redirectRom(entry.get().extentWord(), Integer.BYTES, other.get().extentWord());
+        overwriteCopies(machine, entry.get(), other.get());
     }
 
-    private static boolean isLetterOrDigit(byte ascii) {
-        return ascii > 0 && Character.isLetterOrDigit(ascii);
+    /** Most games have their table in RDRAM by now. */
+    private void overwriteCopies(Machine machine, TableEntry entry, TableEntry other) {
+        int start = rom.getInt(entry.startWord());
+        int extent = rom.getInt(entry.extentWord());
+        for (int address = 0; address <= machine.rdram().size() - Long.BYTES; address += Integer.BYTES) {
+            if (machine.inspector().word(address) == start
+                    && machine.inspector().word(address + Integer.BYTES) == extent) {
+                machine.rdram().writeWord(address, rom.getInt(other.startWord()), -1);
+                machine.rdram().writeWord(address + Integer.BYTES, rom.getInt(other.extentWord()), -1);
+            }
+        }
+    }
+
+    private Optional<TableEntry> entryOf(GameFile file) {
+        return Optional.ofNullable(byStart.get(file.start()))
+                .filter(entry -> entry.file().equals(file));
     }
 }

@@ -30,6 +30,7 @@ public final class InputGenerator {
     private static final int MAX_TAP_TURNS = 3;
     private static final int MAX_PRESS_TURNS = 16;
     private static final int MAX_MOVE_TURNS = 20;
+    private static final int MAX_ROAM_TURNS = 100;
     private static final int MAX_REST_TURNS = 6;
 
     private final Controls controls;
@@ -64,6 +65,22 @@ public final class InputGenerator {
                     + (rests
                             ? FRAMES_TO_SETTLE + random.nextInt(2, MAX_REST_TURNS) * framesPerTurn
                             : moves ? 0 : framesPerTurn);
+        }
+        return inputs;
+    }
+
+    /** The stick held for long stretches, and taps of one button. Many buttons would soon pause the game or leave the level. */
+    long[] roam(int frames, int framesPerTurn) {
+        long button = controls.buttons().get(random.nextInt(controls.buttons().size()));
+        long[] inputs = new long[frames];
+        for (int at = 0; at < frames; ) {
+            int end = Math.min(frames, at + random.nextInt(MAX_MOVE_TURNS, MAX_ROAM_TURNS) * framesPerTurn);
+            Arrays.fill(inputs, at, end, stick());
+            at = end;
+        }
+        int period = random.nextInt(MAX_TAP_TURNS, MAX_PRESS_TURNS) * framesPerTurn;
+        for (int frame = 0; frame < frames; frame++) {
+            inputs[frame] |= frame / period % 2 == 1 ? button : 0;
         }
         return inputs;
     }

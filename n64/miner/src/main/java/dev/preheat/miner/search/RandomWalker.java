@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * each of them seldom last through a level or a round.
  */
 public final class RandomWalker implements MiningJob.Source {
-    private static final int FRAMES_PER_JOB = 240;
     private static final int FRAMES_PER_WALK = 3600;
 
     private final SearchState searchState;
@@ -49,16 +48,15 @@ public final class RandomWalker implements MiningJob.Source {
     }
 
     private MiningJob goOn(Route start) {
-        long[] inputs = generator.play(InputGenerator.Style.MIXED, FRAMES_PER_JOB, searchState.framesPerTurn());
+        long[] inputs = generator.play(InputGenerator.Style.MIXED, Walks.FRAMES_PER_JOB, searchState.framesPerTurn());
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
         return new MiningJob(plan.frames() + inputs.length, worker -> {
             worker.goTo(plan);
             RunLog recording = worker.record(start, inputs, List.of());
-            Route reached = start.then(inputs, recording.length);
-            worker.keep(reached);
+            Route reached = worker.keepEndOf(recording);
             return () -> {
                 searchState.learn(recording);
-                walked = recording.stuck ? 0 : (walked + FRAMES_PER_JOB) % FRAMES_PER_WALK;
+                walked = recording.stuck ? 0 : (walked + Walks.FRAMES_PER_JOB) % FRAMES_PER_WALK;
                 end = walked == 0 ? scenes.get(random.nextInt(scenes.size())) : reached;
             };
         });

@@ -8,17 +8,19 @@ import dev.preheat.miner.execution.SnapshotCache;
 import dev.preheat.miner.symbolic.Symbol;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** All that a campaign has learnt of a game, and how a run adds to it. Only the campaign's thread uses it. */
 public final class SearchState {
-    /** What a run added. */
-    public record Gain(List<ArchiveEntry> landmarks, List<ArchiveEntry> firstValues) {
+    /** What a run added. {@code loads} are of files that the game had never loaded. */
+    public record Gain(List<ArchiveEntry> landmarks, List<ArchiveEntry> firstValues, List<RunLog.Load> loads) {
         public boolean isEmpty() {
-            return landmarks.isEmpty() && firstValues.isEmpty();
+            return landmarks.isEmpty() && firstValues.isEmpty() && loads.isEmpty();
         }
 
         /** The landmarks at which a shader was new. */
@@ -50,6 +52,7 @@ public final class SearchState {
 
     private final NoveltyDetector novelty = new NoveltyDetector(watchList);
     private final List<Listener> listeners = new ArrayList<>();
+    private final Set<Integer> loadedFiles = new HashSet<>();
     private long framesRecorded = 1;
     private long framesDrawn = 1;
     private long stuckRuns;
@@ -74,6 +77,11 @@ public final class SearchState {
         return saveWasRead;
     }
 
+    /** Whether real input has had the game load the file that starts there. */
+    public boolean hasLoaded(int start) {
+        return loadedFiles.contains(start);
+    }
+
     public long stuckRuns() {
         return stuckRuns;
     }
@@ -91,7 +99,7 @@ public final class SearchState {
 
     /** Makes the end of a run a place to return to, although nothing was new there. */
     void addLandmark(Route end, RunLog recording) {
-        Gain gain = new Gain(List.of(archive.addLandmark(end)), List.of());
+        Gain gain = new Gain(List.of(archive.addLandmark(end)), List.of(), List.of());
         listeners.forEach(listener -> listener.gained(gain, recording));
     }
 
@@ -109,10 +117,13 @@ public final class SearchState {
                 }
             }
         }
-        Gain gain = new Gain(new ArrayList<>(), new ArrayList<>());
+        Gain gain = new Gain(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         if (recording.stuck) {
             return gain;
         }
+        recording.loads.values().stream()
+                .filter(load -> loadedFiles.add(load.file().start()))
+                .forEach(gain.loads()::add);
         for (int frame : newFrames) {
             Integer next = newFrames.higher(frame);
             if (next == null || !isOneEvent(recording.inputs, frame, next)) {
