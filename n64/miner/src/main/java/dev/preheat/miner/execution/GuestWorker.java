@@ -73,7 +73,7 @@ public final class GuestWorker implements Guest.Observer {
     }
 
     /** Takes a snapshot, given that the guest is at the end of {@code route}. */
-    public void keep(Route route) {
+    private void keep(Route route) {
         snapshots.put(route, guest.snapshot());
     }
 

@@ -52,7 +52,7 @@ final class DragonFs {
         this.root = root;
     }
 
-    /** Empty if the ROM has no such file system. Of a damaged one it gives what comes before the damage. */
+    /** Empty if the ROM has no such file system. Entries that point outside the ROM are left out. */
     static List<TableEntry> entriesOf(ByteBuffer rom) {
         for (int root = 0; root <= rom.limit() - ENTRY_BYTES; root += Short.BYTES) {
             if (rom.getInt(root + TYPE_AND_LENGTH) != -1) {

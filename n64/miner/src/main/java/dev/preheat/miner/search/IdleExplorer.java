@@ -48,8 +48,7 @@ public final class IdleExplorer implements MiningJob.Source {
         return new MiningJob(plan.frames() + nothing.length, worker -> {
             worker.goTo(plan);
             RunLog recording = worker.record(wait.end(), nothing, List.of());
-            Route end = wait.end().then(nothing, recording.length);
-            worker.keep(end);
+            Route end = worker.keepEndOf(recording);
             return () -> {
                 searchState.learn(recording);
                 if (!recording.stuck) {

@@ -53,8 +53,7 @@ public final class RoutePlayer implements MiningJob.Source {
         return new MiningJob(plan.frames() + inputs.length, worker -> {
             worker.goTo(plan);
             RunLog recording = worker.record(playing.reached(), inputs, watched);
-            Route end = playing.reached().then(inputs, recording.length);
-            worker.keep(end);
+            Route end = worker.keepEndOf(recording);
             return () -> {
                 searchState.learn(recording);
                 boolean hasEnded = end.frames == playing.whole().frames;
