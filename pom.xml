@@ -482,9 +482,6 @@
                 <include>**/*IT.java</include>
               </includes>
               <forkCount>2</forkCount>
-              <systemPropertyVariables>
-                <preheat.fork>${surefire.forkNumber}</preheat.fork>
-              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>

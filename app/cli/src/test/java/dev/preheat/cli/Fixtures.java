@@ -15,7 +15,11 @@ import java.util.stream.IntStream;
 /** The programs, shaders and drivers that the tests of the whole product use. Each is built once. */
 final class Fixtures {
     static final Path CHECKOUT = Path.of(System.getProperty("preheat.checkout"));
-    static final Path FOLDER = CHECKOUT.resolve("app/cli/target/fixtures" + System.getProperty("preheat.fork", ""));
+
+    /** One for each JVM of the tests, so that none runs a file that another is still writing. */
+    static final Path FOLDER = CHECKOUT.resolve(
+            "app/cli/target/fixtures/" + ProcessHandle.current().pid());
+
     static final Path DRIVERS = Path.of("/usr/share/vulkan/icd.d");
 
     /** Draws, and keeps no pipeline cache. */
