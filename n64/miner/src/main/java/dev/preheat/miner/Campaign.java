@@ -49,6 +49,7 @@ final class Campaign implements AutoCloseable {
     private static final int SAVE_SHARE = 6;
     private static final int SAVE_Z3_SHARE = 3;
     private static final int SURVEY_SHARE = 4;
+    private static final int ARRIVAL_SHARE = 2;
     private static final int SELECTOR_SHARE = 6;
     private static final int FILE_SHARE = 12;
     private static final int SCAN_SHARE = 3;
@@ -174,6 +175,8 @@ final class Campaign implements AutoCloseable {
         FileSubstituter files = new FileSubstituter(runs);
         searchState.onGain((_, recording) -> files.learn(recording));
         searchState.onGain((gain, _) -> gain.scenes().forEach(scan::scanAt));
+        searchState.onGain(forcer.arrivals::learn);
+        scheduler.add(forcer.arrivals, ARRIVAL_SHARE);
         scheduler.add(forcer, SELECTOR_SHARE);
         scheduler.add(files, FILE_SHARE);
         scheduler.add(runs, FORCED_WALK_SHARE);

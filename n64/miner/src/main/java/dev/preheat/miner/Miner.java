@@ -146,11 +146,7 @@ public final class Miner {
         long seed = StableHash.mix(options.seed(), earlier.runs());
         try (Store store = Store.open(home);
                 Campaign campaign = new Campaign(
-                        () -> new N64Guest(rom, this::stalled),
-                        N64Guest.CONTROLS,
-                        options,
-                        seed,
-                        () -> spent() > LATE)) {
+                        N64Guest.factory(rom, this::stalled), N64Guest.CONTROLS, options, seed, () -> spent() > LATE)) {
             learnt = campaign.searchState;
             earlier.restoreInto(campaign.searchState);
             startingPoints.forEach(route -> campaign.givenRoutes.add(route, () -> true));

@@ -1,15 +1,18 @@
 package dev.preheat.miner;
 
+import static dev.preheat.miner.SmallRoms.MODES;
+import static dev.preheat.miner.SmallRoms.combineOf;
+import static dev.preheat.miner.SmallRoms.instruction;
+import static dev.preheat.miner.SmallRoms.mine;
+import static dev.preheat.miner.SmallRoms.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.preheat.n64.mips.Mips;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
-import dev.preheat.store.Home;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,25 +24,9 @@ class MinerFilesTest {
     private static final int FILE_BYTES = 32;
     private static final int SIGNATURE = 0x50414B31;
     private static final int KEY = 0x5A5A;
-    private static final long MODES = 0x0000_0C00_0F0A_4000L;
 
     @TempDir
     Path home;
-
-    private static long combineOf(int file) {
-        return 0x0012_1824_FF33_FF00L + file;
-    }
-
-    private static int instruction(int opcode, int rs, int rt, int immediate) {
-        return (opcode << 26) | (rs << 21) | (rt << 16) | (immediate & 0xFFFF);
-    }
-
-    private static void store(ByteBuffer code, int address, int value) {
-        code.putInt(instruction(Mips.LUI, 0, 1, address >>> 16))
-                .putInt(instruction(Mips.LUI, 0, 2, value >>> 16))
-                .putInt(instruction(Mips.ORI, 2, 2, value))
-                .putInt(instruction(Mips.SW, 1, 2, address));
-    }
 
     private static ByteBuffer game() {
         ByteBuffer image = ByteBuffer.allocate(FILES + 4096).putInt(8, 0x8000_0400);
@@ -110,16 +97,9 @@ class MinerFilesTest {
         image.putLong(command ^ (KEY * 0x0001_0001_0001_0001L));
     }
 
-    private List<MiningReport.State> mine(ByteBuffer image) throws IOException {
-        byte[] bytes = new byte[image.capacity()];
-        image.get(0, bytes);
-        Miner.Options options = new Miner.Options(Duration.ofMinutes(1), 300_000, 0, 1, Strategy.FULL, true);
-        return new Miner(N64Rom.of(bytes), new Home(home), options).run(_ -> {}).states();
-    }
-
     @Test
     void filesThatTheGameNeverLoads_areUnpackedByItsOwnLoader_andMarkedAsNotReplayed() throws IOException {
-        List<MiningReport.State> states = mine(game());
+        List<MiningReport.State> states = mine(game(), home);
 
         assertThat(states)
                 .map(MiningReport.State::state)
@@ -132,7 +112,7 @@ class MinerFilesTest {
 
     @Test
     void filesOfATable_areLoadedWhole_althoughTheGamesOwnIsShorter() throws IOException {
-        List<MiningReport.State> states = mine(gameWithTable());
+        List<MiningReport.State> states = mine(gameWithTable(), home);
 
         assertThat(states)
                 .map(MiningReport.State::state)
@@ -148,6 +128,6 @@ class MinerFilesTest {
                 .putLong(0xF6L << 56)
                 .putLong(0xDFL << 56);
 
-        assertThat(mine(image)).map(MiningReport.State::state).contains(new RdpState(combineOf(7), MODES, true));
+        assertThat(mine(image, home)).map(MiningReport.State::state).contains(new RdpState(combineOf(7), MODES, true));
     }
 }

@@ -81,14 +81,22 @@ public final class ForcedRuns implements MiningJob.Source {
 
     /** {@code afterwards} gets the run, and the route to its end. */
     MiningJob play(Route start, long[] inputs, BiConsumer<RunLog, Route> afterwards) {
+        return searchState.walk(start, inputs, maxWork(inputs), afterwards);
+    }
+
+    /** The same for a run that nothing goes on from. */
+    MiningJob tryOut(Route start, long[] inputs, Consumer<RunLog> afterwards) {
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
-        long maxWork = WORK_OF_LOADING + RUNAWAY_FACTOR * workPerFrame.getAsLong() * inputs.length;
+        long maxWork = maxWork(inputs);
         return new MiningJob(plan.frames() + inputs.length, worker -> {
             worker.goTo(plan);
             RunLog recording = worker.record(start, inputs, List.of(), maxWork);
-            Route end = worker.keepEndOf(recording);
-            return () -> afterwards.accept(recording, end);
+            return () -> afterwards.accept(recording);
         });
+    }
+
+    private long maxWork(long[] inputs) {
+        return WORK_OF_LOADING + RUNAWAY_FACTOR * workPerFrame.getAsLong() * inputs.length;
     }
 
     /** Takes the shaders of a run, and walks on from it if much was new. Returns how much, unless the game broke. */

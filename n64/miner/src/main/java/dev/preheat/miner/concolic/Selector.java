@@ -1,17 +1,17 @@
 package dev.preheat.miner.concolic;
 
+import dev.preheat.miner.execution.Intervention;
+import dev.preheat.miner.execution.Route;
 import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Expr;
 import dev.preheat.miner.symbolic.Symbol;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 
-/**
- * A small variable that a game was seen to choose something by, and so may be the number of a level, a scene or a character.
- *
- * @param weight how strongly its use suggests that
- */
-record Selector(Symbol.Variable variable, long value, int weight) {
+/** A small variable that a game was seen to choose something by, and so may be the number of a level, a scene or a character. */
+final class Selector {
     static final int MAX_VALUE = 127;
 
     /** The index of a table comes with the table's address, and perhaps with the size of an entry. */
@@ -21,23 +21,82 @@ record Selector(Symbol.Variable variable, long value, int weight) {
     private static final int INDEX_WEIGHT = 4;
     private static final int BRANCH_WEIGHT = 1;
 
-    /** Those of one decision of a survey, whose symbols are given. */
-    static List<Selector> of(Decision decision, List<Expr> symbols) {
-        int weight =
-                switch (decision.kind()) {
-                    case VALUE -> JUMP_WEIGHT;
-                    case ASSUMPTION -> INDEX_WEIGHT;
-                    case BRANCH -> BRANCH_WEIGHT;
-                };
+    final Symbol.Variable variable;
+    final long value;
+
+    /** Where the game's code decides by it. */
+    final int site;
+
+    /** How strongly that use suggests a selector. */
+    final int weight;
+
+    /** The game makes the decision when {@link #inputs} are played from here. */
+    final Route start;
+
+    private final long[] inputs;
+
+    /** Where it must be overwritten, if the game sets it after {@link #start}. */
+    private final OptionalInt reloadSite;
+
+    private Selector(
+            Symbol.Variable variable,
+            long value,
+            Decision decision,
+            Route start,
+            long[] inputs,
+            OptionalInt reloadSite) {
+        this.variable = variable;
+        this.value = value;
+        this.site = decision.site();
+        this.weight = switch (decision.kind()) {
+            case VALUE -> JUMP_WEIGHT;
+            case ASSUMPTION -> INDEX_WEIGHT;
+            case BRANCH -> BRANCH_WEIGHT;
+        };
+        this.start = start;
+        this.inputs = inputs;
+        this.reloadSite = reloadSite;
+    }
+
+    /** Those of a survey in which {@code inputs} were played from {@code start}. */
+    static List<Selector> allIn(Survey survey, Route start, long[] inputs) {
         List<Selector> selectors = new ArrayList<>();
-        for (Expr node : symbols) {
-            if (symbols.size() <= MAX_VARIABLES
-                    && node.symbol instanceof Symbol.Variable variable
-                    && !variable.isFloat()
-                    && Long.compareUnsigned(node.value, MAX_VALUE) <= 0) {
-                selectors.add(new Selector(variable, node.value, weight));
+        for (Survey.Use use : survey.uses()) {
+            for (Expr node : use.symbols()) {
+                if (use.symbols().size() > MAX_VARIABLES || Long.compareUnsigned(node.value, MAX_VALUE) > 0) {
+                    continue;
+                }
+                if (node.symbol instanceof Symbol.Variable variable && !variable.isFloat()) {
+                    selectors.add(
+                            new Selector(variable, node.value, use.decision(), start, inputs, OptionalInt.empty()));
+                } else if (node.symbol instanceof Symbol.Reload(Symbol.Variable variable, int site, int frame)) {
+                    long[] rest = Arrays.copyOfRange(inputs, frame, inputs.length);
+                    selectors.add(new Selector(
+                            variable,
+                            node.value,
+                            use.decision(),
+                            start.then(inputs, frame),
+                            rest,
+                            OptionalInt.of(site)));
+                }
             }
         }
         return selectors;
+    }
+
+    boolean isReloaded() {
+        return reloadSite.isPresent();
+    }
+
+    /** The route from which the game decides by another value. */
+    Route forcedTo(int other) {
+        return reloadSite.isPresent()
+                ? start.then(new Intervention.OverwriteAtSite(reloadSite.getAsInt(), variable, other))
+                : start.overwriting(variable, other);
+    }
+
+    /** The inputs that lead to the decision, and then a rest. */
+    long[] inputsThenRest(int restFrames) {
+        return Arrays.copyOf(inputs, inputs.length + restFrames);
     }
 }

@@ -23,13 +23,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /**
  * Traces with all of memory symbolic. That shows which variables steer the game, and which branches have only ever gone
@@ -39,24 +37,7 @@ public final class VariableSurvey implements MiningJob.Source {
     /** A branch that turns on one variable, and how many instructions its other way lies from drawing. */
     private record Gate(Decision decision, Expr variable, OptionalInt distance) {}
 
-    /** A decision, and the few variables that it depends on. */
-    private record Use(Decision decision, List<Expr> symbols) {}
-
-    /** What a surveyed frame costs, in plain ones. */
-    private static final long SURVEY_COST = 10;
-
     private static final int STEPS = 4;
-    private static final int ARRIVAL_TURNS = 3;
-
-    /** The ways into scenes wait while the queue of places is so many times as long. */
-    private static final int PLACES_PER_ARRIVAL = 8;
-
-    /** A decision with more variables than this says little of any of them. */
-    private static final int FEW_VARIABLES = 6;
-
-    /** How many of a survey's decisions are looked into. */
-    private static final int MAX_USES = 4000;
-
     private static final int FORCED_TURNS = 6;
     private static final int MAX_FORCED_PER_SURVEY = 4;
     private static final long MAX_FLAG_VALUE = 255;
@@ -69,7 +50,6 @@ public final class VariableSurvey implements MiningJob.Source {
     private final InputGenerator generator;
     private final BooleanSupplier forcesFlags;
     private final Optional<SelectorForcer> forcer;
-    private final Deque<ArchiveEntry> arrivals = new ArrayDeque<>();
     private final Deque<ArchiveEntry> places = new ArrayDeque<>();
     private final Deque<MiningJob> forcings = new ArrayDeque<>();
 
@@ -90,9 +70,6 @@ public final class VariableSurvey implements MiningJob.Source {
     /** The newest place goes first. */
     public void survey(ArchiveEntry place) {
         places.addFirst(place);
-        if (place.isScene && forcer.isPresent()) {
-            arrivals.add(place);
-        }
     }
 
     @Override
@@ -100,48 +77,25 @@ public final class VariableSurvey implements MiningJob.Source {
         if (!forcings.isEmpty()) {
             return Optional.of(forcings.remove());
         }
-        int framesPerTurn = searchState.framesPerTurn();
-        if (!arrivals.isEmpty() && arrivals.size() >= places.size() / PLACES_PER_ARRIVAL) {
-            // What chose a scene may be read only once, on the way in.
-            Route arrived = arrivals.remove().route;
-            long[] inputs = arrived.lastInputs(ARRIVAL_TURNS * framesPerTurn);
-            return Optional.of(trace(arrived.withoutLast(inputs.length), inputs, _ -> {}));
-        }
         ArchiveEntry place = places.isEmpty() ? searchState.archive.anyLandmark() : places.removeFirst();
-        long[] inputs = generator.probe(STEPS, framesPerTurn);
-        return Optional.of(trace(place.route, inputs, gates -> consider(place, inputs, gates)));
-    }
-
-    private MiningJob trace(Route start, long[] inputs, Consumer<List<Gate>> afterwards) {
-        SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
-        return new MiningJob(plan.frames() + SURVEY_COST * inputs.length, worker -> {
+        long[] inputs = generator.probe(STEPS, searchState.framesPerTurn());
+        SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(place.route);
+        return Optional.of(new MiningJob(plan.frames() + Survey.FRAME_COST * inputs.length, worker -> {
             worker.goTo(plan);
             SymbolicTrace trace = new SymbolicTrace(SymbolicTrace.Mode.SURVEY, 1);
             worker.trace(trace, inputs);
-            List<Symbol.Variable> variables = trace.steeringVariables();
-            List<Use> uses = usesIn(trace);
-            List<Gate> gates = gatesOf(uses, worker.guest);
+            Survey survey = Survey.of(trace);
+            List<Gate> gates = gatesOf(survey.uses(), worker.guest);
             return () -> {
-                searchState.watchList.addAll(variables);
-                uses.forEach(use -> learn(use, start, inputs));
-                afterwards.accept(gates);
+                survey.addTo(searchState.watchList);
+                forcer.ifPresent(
+                        present -> Selector.allIn(survey, place.route, inputs).forEach(present::add));
+                consider(place, inputs, gates);
             };
-        });
+        }));
     }
 
-    /** The first for each edge. */
-    private static List<Use> usesIn(SymbolicTrace trace) {
-        Set<Integer> edges = new HashSet<>();
-        return trace.decisions().stream()
-                .filter(decision -> Long.bitCount(decision.subject().support) <= FEW_VARIABLES)
-                .filter(decision -> edges.add(decision.otherEdge()))
-                .limit(MAX_USES)
-                .map(decision -> new Use(decision, ExprSlice.symbolsOf(List.of(decision.subject()))))
-                .filter(use -> use.symbols().size() <= FEW_VARIABLES)
-                .toList();
-    }
-
-    private static List<Gate> gatesOf(List<Use> uses, Guest guest) {
+    private static List<Gate> gatesOf(List<Survey.Use> uses, Guest guest) {
         return uses.stream()
                 .filter(use -> use.decision().kind() == Decision.Kind.BRANCH
                         && use.symbols().size() == 1)
@@ -150,15 +104,6 @@ public final class VariableSurvey implements MiningJob.Source {
                         use.symbols().getFirst(),
                         guest.distanceToDrawing(use.decision().otherSite())))
                 .toList();
-    }
-
-    private void learn(Use use, Route start, long[] inputs) {
-        searchState.watchList.relate(use.symbols().stream()
-                .map(node -> (Symbol.Variable) requireNonNull(node.symbol))
-                .toList());
-        for (Selector selector : Selector.of(use.decision(), use.symbols())) {
-            forcer.ifPresent(present -> present.add(selector, use.decision().site(), start, inputs));
-        }
     }
 
     private void consider(ArchiveEntry place, long[] inputs, List<Gate> gates) {

@@ -60,6 +60,11 @@ public interface Guest {
 
     void write(Symbol.Variable variable, long bits);
 
+    /** Only a guest whose traces have {@link Symbol.Reload}s is asked to. */
+    default void writeAtSite(Intervention.OverwriteAtSite overwrite) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Runs frames symbolically into {@code trace}. */
     void trace(SymbolicTrace trace, long[] inputs);
 

@@ -2,7 +2,7 @@ package dev.preheat.miner.execution;
 
 import dev.preheat.miner.symbolic.Symbol;
 
-/** What the miner does to a game between two frames, and no player could. */
+/** What the miner does to a game at the end of a frame, and no player could. */
 public sealed interface Intervention {
     void applyTo(Guest guest);
 
@@ -10,6 +10,14 @@ public sealed interface Intervention {
         @Override
         public void applyTo(Guest guest) {
             guest.write(variable, bits);
+        }
+    }
+
+    /** Takes effect in the next frame, each time that the code at {@code site} is about to read the variable. */
+    record OverwriteAtSite(int site, Symbol.Variable variable, long bits) implements Intervention {
+        @Override
+        public void applyTo(Guest guest) {
+            guest.writeAtSite(this);
         }
     }
 

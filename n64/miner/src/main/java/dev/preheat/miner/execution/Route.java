@@ -75,6 +75,15 @@ public final class Route {
                 : segment.parent.then(segment.inputs, (int) (end - segment.parent.frames));
     }
 
+    /** How many frames have been played since the last intervention, or since power-on. */
+    public long framesUnforced() {
+        Route segment = this;
+        while (segment.intervention == null && segment.parent != null) {
+            segment = segment.parent;
+        }
+        return frames - segment.frames;
+    }
+
     /** Whether this route goes through the end of another. Routes that merely have equal inputs do not count. */
     public boolean passes(Route other) {
         for (Route segment = this; segment != null && segment.frames >= other.frames; segment = segment.parent) {

@@ -37,6 +37,7 @@ import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Expr;
 import dev.preheat.miner.symbolic.ExprOp;
 import dev.preheat.miner.symbolic.Formulas;
+import dev.preheat.miner.symbolic.Symbol;
 import dev.preheat.miner.symbolic.SymbolicTrace;
 import dev.preheat.n64.Inspector;
 import java.util.ArrayList;
@@ -51,6 +52,8 @@ final class MipsAccessTracer {
 
     /** How many entries of a table are modelled on each side of the one that was read. */
     private static final int TABLE_REACH = 255;
+
+    private static final int STACK_POINTER = 29;
 
     private final Inspector inspector;
     private final SymbolicTrace trace;
@@ -118,7 +121,26 @@ final class MipsAccessTracer {
 
     private void loadRegister(int bytes, boolean signed) {
         Expr value = load(bytes, false);
+        if (value == null && isOfGlobal() && memory.isRdram(physical) && trace.takesReloadAt(site)) {
+            value = reload(bytes);
+        }
         registers.set(rt(word), value == null ? null : Formulas.extend(value, Long.SIZE, signed));
+    }
+
+    /** What is reached through the stack or a pointer in memory is seldom the number of a level. */
+    private boolean isOfGlobal() {
+        return rs(word) != STACK_POINTER && !registers.isSymbolic(rs(word));
+    }
+
+    /** Later reads of the variable get the same symbol. */
+    private @Nullable Expr reload(int bytes) {
+        if (physical % bytes != 0) {
+            return null;
+        }
+        Symbol.Variable variable = new Symbol.Variable(physical, bytes * Byte.SIZE, false);
+        Expr value = trace.reload(variable, site, ShadowMemory.concrete(inspector, physical, bytes));
+        memory.store(physical, bytes, value);
+        return value;
     }
 
     private void loadFloat(int bytes) {

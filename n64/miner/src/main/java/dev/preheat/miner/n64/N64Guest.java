@@ -1,6 +1,7 @@
 package dev.preheat.miner.n64;
 
 import dev.preheat.miner.execution.Guest;
+import dev.preheat.miner.execution.Intervention.OverwriteAtSite;
 import dev.preheat.miner.symbolic.Controls;
 import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Symbol;
@@ -13,6 +14,7 @@ import dev.preheat.n64.PagedMemory;
 import dev.preheat.n64.SaveData;
 import dev.preheat.n64.Snapshot;
 import dev.preheat.n64.Stall;
+import dev.preheat.n64.Tracer;
 import dev.preheat.n64.devices.Cartridge;
 import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
@@ -28,8 +30,10 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The N64 as a {@link Guest}. Its shaders are RDP states, and its variables lie at physical addresses in RDRAM. */
@@ -68,7 +72,12 @@ public final class N64Guest implements Guest {
         static final Liveness AT_POWER_ON = new Liveness(0, 0, 0);
     }
 
-    private record N64State(Snapshot snapshot, Liveness liveness, boolean hasReadSave, boolean isOverwritten)
+    private record N64State(
+            Snapshot snapshot,
+            Liveness liveness,
+            boolean hasReadSave,
+            boolean isOverwritten,
+            List<OverwriteAtSite> pending)
             implements State {
         @Override
         public int bytes() {
@@ -88,21 +97,27 @@ public final class N64Guest implements Guest {
     private @Nullable Observer observer;
     private @Nullable RdpState lastDrawn;
     private Optional<GameFile> openFile = Optional.empty();
+    private List<OverwriteAtSite> pending = List.of();
     private long work;
     private Liveness liveness = Liveness.AT_POWER_ON;
     private boolean hasReadSave;
     private boolean isOverwritten;
     private boolean drew;
 
-    /** {@code stalls} hears where the game was, each time that it is found stuck with no variable overwritten. */
-    public N64Guest(N64Rom rom, Consumer<Stall> stalls) {
+    /** {@code stalls} hears where the game was, each time that a guest is found stuck with no variable overwritten. */
+    public static Supplier<Guest> factory(N64Rom rom, Consumer<Stall> stalls) {
+        RomFiles files = new RomFiles(rom.bytes());
+        return () -> new N64Guest(rom, files, stalls);
+    }
+
+    N64Guest(N64Rom rom, RomFiles files, Consumer<Stall> stalls) {
         this.stalls = stalls;
         this.rom = rom.bytes();
-        files = new RomFiles(this.rom);
+        this.files = files;
         machine = new Machine(rom, SaveData.BLANK);
         inspector = machine.inspector();
         stateCode = new StateCodeFinder(inspector);
-        poweredOn = new N64State(machine.snapshot(), liveness, false, false);
+        poweredOn = new N64State(machine.snapshot(), liveness, false, false, pending);
         machine.onDraw(this::drew);
         machine.onBranch((address, instruction, target) -> reached(edge(address, instruction, target)));
         machine.onCartridgeTransfer(this::transferred);
@@ -160,7 +175,7 @@ public final class N64Guest implements Guest {
     @Override
     public State snapshot() {
         boolean hadRead = hasReadSave; // Taking a snapshot reads the save too.
-        State state = new N64State(machine.snapshot(), liveness, hadRead, isOverwritten);
+        State state = new N64State(machine.snapshot(), liveness, hadRead, isOverwritten, pending);
         hasReadSave = hadRead;
         return state;
     }
@@ -172,6 +187,7 @@ public final class N64Guest implements Guest {
         liveness = saved.liveness();
         hasReadSave = saved.hasReadSave();
         isOverwritten = saved.isOverwritten();
+        pending = saved.pending();
         observer = null;
     }
 
@@ -185,12 +201,12 @@ public final class N64Guest implements Guest {
 
     @Override
     public boolean runFrame(long input) {
-        long done = runAndCount(input);
+        long done = runAndCount(input, null);
         work += Math.min(done, SLOW_WORK_PER_FRAME + (done - SLOW_WORK_PER_FRAME) / COMPILED_SPEEDUP);
         return drew;
     }
 
-    private long runAndCount(long input) {
+    private long runAndCount(long input, @Nullable Tracer tracer) {
         long before = machine.work();
         // A watch fires once, and the observer hears of the save in every frame that uses it.
         for (int page = 0; page < SaveData.BYTES / PagedMemory.PAGE_BYTES; page++) {
@@ -198,13 +214,24 @@ public final class N64Guest implements Guest {
         }
         long reads = inspector.controllerReads();
         drew = false;
+        machine.setTracer(withPendingOverwrites(tracer));
         machine.runFrame(unpack(input));
+        machine.setTracer(null);
+        pending = List.of();
         boolean faulted = !drew && inspector.faults() != liveness.faultsAtLastDraw();
         liveness = new Liveness(
                 drew ? inspector.faults() : liveness.faultsAtLastDraw(),
                 faulted ? liveness.framesSinceFault() + 1 : 0,
                 drew || inspector.controllerReads() != reads ? 0 : liveness.silentFrames() + 1);
         return machine.work() - before;
+    }
+
+    private @Nullable Tracer withPendingOverwrites(@Nullable Tracer tracer) {
+        Tracer all = tracer;
+        for (OverwriteAtSite overwrite : pending) {
+            all = new Breakpoint(overwrite.site(), () -> write(overwrite.variable(), overwrite.bits()), all);
+        }
+        return all;
     }
 
     @Override
@@ -237,6 +264,11 @@ public final class N64Guest implements Guest {
     }
 
     @Override
+    public void writeAtSite(OverwriteAtSite overwrite) {
+        pending = Stream.concat(pending.stream(), Stream.of(overwrite)).toList();
+    }
+
+    @Override
     public void trace(SymbolicTrace trace, long[] inputs) {
         stateCode.forget();
         MipsTracer tracer = new MipsTracer(machine, trace, stateCode);
@@ -245,9 +277,7 @@ public final class N64Guest implements Guest {
                 runFrame(inputs[frame]);
                 continue;
             }
-            machine.setTracer(tracer);
-            work += TRACE_COST * runAndCount(inputs[frame]);
-            machine.setTracer(null);
+            work += TRACE_COST * runAndCount(inputs[frame], tracer);
             tracer.endFrame();
         }
     }

@@ -9,7 +9,10 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The files of a ROM: those that the game's tables list, and failing that, those that start with a signature. */
+/**
+ * The files of a ROM: those that the game's tables list, and failing that, those that start with a signature. It never
+ * changes, so the guests of all threads share one.
+ */
 final class RomFiles {
     private final ByteBuffer rom;
     private final FileSignatures signatures;

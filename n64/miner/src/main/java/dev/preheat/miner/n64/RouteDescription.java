@@ -1,7 +1,9 @@
 package dev.preheat.miner.n64;
 
+import dev.preheat.miner.execution.Guest.GameFile;
 import dev.preheat.miner.execution.Intervention;
 import dev.preheat.miner.execution.Route;
+import dev.preheat.miner.symbolic.Symbol;
 import dev.preheat.n64.Input;
 import dev.preheat.n64.InputLog;
 import java.util.ArrayList;
@@ -31,18 +33,23 @@ public final class RouteDescription {
         List<String> shown = steps.subList(Math.max(0, steps.size() - MAX_STEPS), steps.size());
         parts.add(shown.isEmpty() ? "none." : String.join(", ", shown) + ".");
         for (Route segment : route.segments()) {
-            if (segment.intervention instanceof Intervention.Overwrite overwrite) {
-                parts.add("After frame %d, the variable at %06x is set to %d."
-                        .formatted(segment.frames, overwrite.variable().address(), overwrite.bits()));
-            } else if (segment.intervention instanceof Intervention.Substitution files) {
-                parts.add("After frame %d, the game is given the file at %x for the one at %x."
-                        .formatted(
-                                segment.frames,
-                                files.given().start(),
-                                files.asked().start()));
+            if (segment.intervention != null) {
+                parts.add("After frame %d, %s.".formatted(segment.frames, describe(segment.intervention)));
             }
         }
         return String.join(" ", parts);
+    }
+
+    private static String describe(Intervention intervention) {
+        return switch (intervention) {
+            case Intervention.Overwrite(Symbol.Variable variable, long bits) ->
+                "the variable at %06x is set to %d".formatted(variable.address(), bits);
+            case Intervention.OverwriteAtSite(int site, Symbol.Variable variable, long bits) ->
+                "the variable at %06x is set to %d as the code at %08x reads it"
+                        .formatted(variable.address(), bits, site);
+            case Intervention.Substitution(GameFile asked, GameFile given) ->
+                "the game is given the file at %x for the one at %x".formatted(given.start(), asked.start());
+        };
     }
 
     private static List<String> steps(Route route) {

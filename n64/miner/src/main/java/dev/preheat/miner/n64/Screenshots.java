@@ -29,7 +29,7 @@ public final class Screenshots {
 
     /** {@code rasteriser} is called once, with the memory to draw into. */
     public Screenshots(N64Rom rom, SnapshotCache snapshots, Function<PagedMemory, RdpSink> rasteriser) {
-        this.guest = new N64Guest(rom, _ -> {});
+        this.guest = new N64Guest(rom, new RomFiles(rom.bytes()), _ -> {});
         this.snapshots = snapshots;
         this.rasteriser = rasteriser.apply(guest.machine.rdram());
     }

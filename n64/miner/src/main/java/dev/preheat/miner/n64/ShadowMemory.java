@@ -182,7 +182,7 @@ final class ShadowMemory {
                 && address < Tracer.SAVE + SaveData.BYTES;
     }
 
-    private boolean isRdram(int address) {
+    boolean isRdram(int address) {
         return address >= 0 && address < machine.rdram().size();
     }
 }

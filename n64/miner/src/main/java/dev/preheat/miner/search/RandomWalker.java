@@ -2,8 +2,6 @@ package dev.preheat.miner.search;
 
 import dev.preheat.miner.execution.MiningJob;
 import dev.preheat.miner.execution.Route;
-import dev.preheat.miner.execution.RunLog;
-import dev.preheat.miner.execution.SnapshotCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,16 +47,10 @@ public final class RandomWalker implements MiningJob.Source {
 
     private MiningJob goOn(Route start) {
         long[] inputs = generator.play(InputGenerator.Style.MIXED, Walks.FRAMES_PER_JOB, searchState.framesPerTurn());
-        SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
-        return new MiningJob(plan.frames() + inputs.length, worker -> {
-            worker.goTo(plan);
-            RunLog recording = worker.record(start, inputs, List.of());
-            Route reached = worker.keepEndOf(recording);
-            return () -> {
-                searchState.learn(recording);
-                walked = recording.stuck ? 0 : (walked + Walks.FRAMES_PER_JOB) % FRAMES_PER_WALK;
-                end = walked == 0 ? scenes.get(random.nextInt(scenes.size())) : reached;
-            };
+        return searchState.walk(start, inputs, Long.MAX_VALUE, (recording, reached) -> {
+            searchState.learn(recording);
+            walked = recording.stuck ? 0 : (walked + Walks.FRAMES_PER_JOB) % FRAMES_PER_WALK;
+            end = walked == 0 ? scenes.get(random.nextInt(scenes.size())) : reached;
         });
     }
 }

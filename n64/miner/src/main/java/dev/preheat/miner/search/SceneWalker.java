@@ -1,10 +1,7 @@
 package dev.preheat.miner.search;
 
 import dev.preheat.miner.execution.MiningJob;
-import dev.preheat.miner.execution.Route;
 import dev.preheat.miner.execution.RunLog;
-import dev.preheat.miner.execution.SnapshotCache;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -38,17 +35,11 @@ public final class SceneWalker implements MiningJob.Source {
 
     private MiningJob goOn(Walks.Walk walk) {
         long[] inputs = walk.inputs(generator, searchState.framesPerTurn());
-        SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(walk.end());
-        return new MiningJob(plan.frames() + inputs.length, worker -> {
-            worker.goTo(plan);
-            RunLog recording = worker.record(walk.end(), inputs, List.of());
-            Route reached = worker.keepEndOf(recording);
-            return () -> {
-                int gained = searchState.learn(recording).scenes().size();
-                if (!recording.stuck) {
-                    walks.resume(walk, reached, gained);
-                }
-            };
+        return searchState.walk(walk.end(), inputs, Long.MAX_VALUE, (recording, reached) -> {
+            int gained = searchState.learn(recording).scenes().size();
+            if (!recording.stuck) {
+                walks.resume(walk, reached, gained);
+            }
         });
     }
 }

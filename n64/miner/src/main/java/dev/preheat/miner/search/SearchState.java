@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** All that a campaign has learnt of a game, and how a run adds to it. Only the campaign's thread uses it. */
@@ -94,6 +95,20 @@ public final class SearchState {
             worker.goTo(plan);
             RunLog recording = worker.record(start, inputs, watched);
             return () -> afterwards.accept(learn(recording));
+        });
+    }
+
+    /**
+     * A job that plays one stretch of a walk. {@code afterwards} gets the run, and the route to its end, which has a snapshot.
+     * A game that does more than {@code maxWork} counts as stuck.
+     */
+    public MiningJob walk(Route start, long[] inputs, long maxWork, BiConsumer<RunLog, Route> afterwards) {
+        SnapshotCache.ReplayPlan plan = snapshots.plan(start);
+        return new MiningJob(plan.frames() + inputs.length, worker -> {
+            worker.goTo(plan);
+            RunLog recording = worker.record(start, inputs, List.of(), maxWork);
+            Route end = worker.keepEndOf(recording);
+            return () -> afterwards.accept(recording, end);
         });
     }
 

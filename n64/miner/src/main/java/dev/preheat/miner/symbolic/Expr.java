@@ -65,6 +65,7 @@ public final class Expr {
                     case Symbol.Control control -> control.field().shift();
                     case Symbol.SaveByte saved -> saved.offset();
                     case Symbol.Variable variable -> variable.address();
+                    case Symbol.Reload reload -> reload.site();
                 };
         return new Expr(symbol.width(), value, symbol, 1L << serial, StableHash.mix(identity, symbol.width()));
     }

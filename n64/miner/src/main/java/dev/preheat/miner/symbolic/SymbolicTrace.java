@@ -40,12 +40,14 @@ public final class SymbolicTrace {
     private final List<Expr> steering = new ArrayList<>();
     private final Set<Long> known = new HashSet<>();
     private final Map<Integer, Integer> repeats = new HashMap<>();
+    private final Set<Integer> reloadSites = new HashSet<>();
     private int frame = -1;
     private long input;
     private int operations;
     private IntPredicate isWanted = _ -> true;
     private Predicate<Decision> isLast = _ -> false;
     private boolean hasEnded;
+    private boolean hasReloads;
 
     /** Each step of {@code hold} frames has one symbol for each control. */
     public SymbolicTrace(Mode mode, int hold) {
@@ -60,6 +62,12 @@ public final class SymbolicTrace {
     /** Leaves out the other frames. What those compute is concrete. */
     public void followOnly(IntPredicate frames) {
         isWanted = frames;
+    }
+
+    /** Makes a survey give symbols to {@link Symbol.Reload}s too. */
+    public SymbolicTrace withReloads() {
+        hasReloads = true;
+        return this;
     }
 
     public void endAt(Predicate<Decision> last) {
@@ -98,6 +106,15 @@ public final class SymbolicTrace {
 
     public Expr symbol(Symbol symbol, long value) {
         return symbols.computeIfAbsent(symbol, _ -> Expr.symbol(symbol, value, symbols.size()));
+    }
+
+    /** Whether a constant that is read at {@code site} should be a {@link #reload}. Only the first at each site is. */
+    public boolean takesReloadAt(int site) {
+        return hasReloads && reloadSites.add(site);
+    }
+
+    public Expr reload(Symbol.Variable variable, int site, long value) {
+        return symbol(new Symbol.Reload(variable, site, frame), value);
     }
 
     /** Notes a branch. {@code taken} is its condition, whichever way it went. */

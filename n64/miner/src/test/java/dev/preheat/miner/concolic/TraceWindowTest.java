@@ -29,7 +29,7 @@ class TraceWindowTest {
 
     @BeforeEach
     void start() throws IOException {
-        worker = new GuestWorker(new N64Guest(N64Rom.read(MAZE), _ -> {}), new Coverage(), new Sightings());
+        worker = new GuestWorker(N64Guest.factory(N64Rom.read(MAZE), _ -> {}).get(), new Coverage(), new Sightings());
     }
 
     private TraceWindow powerOn(String hex) {
