@@ -162,7 +162,7 @@ public final class Miner {
             note(new MiningReport.Progress(seconds(), frames, campaign.searchState.findings.size()));
             double deadline = seconds() + (stopped ? SECONDS_OF_GRACE_WHEN_STOPPED : SECONDS_OF_GRACE);
             campaign.finish(() -> seconds() > deadline && (stopped || wasCut));
-            keep(campaign, store, earlier.runs() + 1);
+            keep(campaign, campaign.searchState.findings.all(), store, earlier.runs() + 1);
             return report(campaign);
         }
     }
@@ -218,7 +218,7 @@ public final class Miner {
                 nextReport = progress.seconds() + SECONDS_BETWEEN_REPORTS;
             }
             if (progress.seconds() >= nextCheckpoint) {
-                keep(campaign, store, runs);
+                keep(campaign, campaign.searchState.findings.settled(), store, runs);
                 nextCheckpoint = seconds() + SECONDS_BETWEEN_CHECKPOINTS;
             }
         }
@@ -258,11 +258,8 @@ public final class Miner {
         return (clock.getAsLong() - startNanos) / 1e9;
     }
 
-    private void keep(Campaign campaign, Store store, int runs) throws IOException {
-        StoredStates.add(
-                store,
-                title,
-                campaign.searchState.findings.all().stream().map(Miner::stateOf).toList());
+    private void keep(Campaign campaign, List<Findings.Finding> findings, Store store, int runs) throws IOException {
+        StoredStates.add(store, title, findings.stream().map(Miner::stateOf).toList());
         Checkpoint.of(campaign.searchState, runs).write(checkpoint);
     }
 

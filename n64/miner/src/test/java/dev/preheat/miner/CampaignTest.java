@@ -26,6 +26,12 @@ class CampaignTest {
         }
     }
 
+    private static List<Blob> garbage() {
+        return IntStream.range(10, 90)
+                .mapToObj(junk -> Blob.of(new byte[] {(byte) junk}))
+                .toList();
+    }
+
     @Test
     void codeThatPlayCannotEnter_isSolved_onAConsoleOtherThanTheN64() {
         assertThat(mine(LockGuest::new, Strategy.SEARCH))
@@ -86,9 +92,7 @@ class CampaignTest {
         Supplier<Guest> fullOfGarbage = () -> new LockGuest() {
             @Override
             public List<Blob> shadersInMemory(List<Blob> known) {
-                return IntStream.range(2, 100)
-                        .mapToObj(junk -> Blob.of(new byte[] {(byte) junk}))
-                        .toList();
+                return garbage();
             }
         };
 
@@ -96,5 +100,20 @@ class CampaignTest {
 
         assertThat(findings).filteredOn(Findings.Finding::replayed).hasSize(2);
         assertThat(findings).hasSize(10);
+    }
+
+    @Test
+    void shadersThatForcedRunsDraw_takeThePlacesOfThoseThatWereOnlyRead() {
+        Supplier<Guest> fullOfGarbage = () -> new LevelGuest() {
+            @Override
+            public List<Blob> shadersInMemory(List<Blob> known) {
+                return garbage();
+            }
+        };
+
+        assertThat(mine(fullOfGarbage, Strategy.FULL))
+                .map(found -> (int) found.shader().bytes()[0])
+                .contains(1, 2, 3, LevelGuest.LATE_SHADER)
+                .hasSize(10);
     }
 }

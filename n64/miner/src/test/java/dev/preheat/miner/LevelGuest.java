@@ -10,7 +10,7 @@ import java.util.Map;
  * A game of four levels that input never leaves the first of. The last one has a second shader, ten seconds in. Past the end
  * of its table it draws garbage and crashes.
  */
-final class LevelGuest extends LockGuest {
+class LevelGuest extends LockGuest {
     static final int LEVELS = 4;
     static final int SCORE_SHADER = 99;
     static final int LATE_SHADER = 100;

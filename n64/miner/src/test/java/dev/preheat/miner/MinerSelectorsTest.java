@@ -143,4 +143,15 @@ class MinerSelectorsTest {
 
         assertFindsEveryLevel(game, stateOf(TITLE), stateOf(SCORE));
     }
+
+    @Test
+    void wordThatIsOnlyCopiedIntoAState_isNotSwept() throws IOException {
+        ByteBuffer game = game(update -> update.putInt(instruction(Mips.LW, GLOBALS, VALUE, LEVEL))
+                .putInt(instruction(Mips.SW, GLOBALS, VALUE, COMMANDS + Integer.BYTES)));
+
+        assertThat(mine(game, home))
+                .filteredOn(found -> found.state().rectangle())
+                .hasSize(2)
+                .allMatch(found -> found.witness() != null);
+    }
 }

@@ -76,7 +76,7 @@ public final class ForcedRuns implements MiningJob.Source {
 
     /** What is forced may draw garbage, which must leave room for better guesses. */
     boolean hasRoom() {
-        return searchState.findings.roomForGuesses() > searchState.findings.real();
+        return searchState.findings.roomForForced() > searchState.findings.real();
     }
 
     /** {@code afterwards} gets the run, and the route to its end. */
@@ -122,7 +122,7 @@ public final class ForcedRuns implements MiningJob.Source {
         if (recording.stuck || fresh.size() > MAX_NEW_SHADERS) {
             return OptionalInt.empty();
         }
-        fresh.forEach(searchState.findings::addGuess);
+        fresh.forEach(searchState.findings::addForced);
         if (!fresh.isEmpty()) {
             scanAt(end);
         }
@@ -136,7 +136,7 @@ public final class ForcedRuns implements MiningJob.Source {
         Map<Blob, Route> fresh = new LinkedHashMap<>();
         for (RunLog.Frame frame : recording.frames) {
             frame.shaders().stream()
-                    .filter(shader -> !searchState.findings.contains(shader))
+                    .filter(shader -> !searchState.findings.wasDrawn(shader))
                     .forEach(shader -> fresh.put(shader, recording.routeThrough(frame.number())));
         }
         return fresh;

@@ -63,7 +63,7 @@ final class Selector {
         List<Selector> selectors = new ArrayList<>();
         for (Survey.Use use : survey.uses()) {
             for (Expr node : use.symbols()) {
-                if (use.symbols().size() > MAX_VARIABLES || Long.compareUnsigned(node.value, MAX_VALUE) > 0) {
+                if (use.symbols().size() > MAX_VARIABLES || !maySelect(node, use.decision())) {
                     continue;
                 }
                 if (node.symbol instanceof Symbol.Variable variable && !variable.isFloat()) {
@@ -82,6 +82,14 @@ final class Selector {
             }
         }
         return selectors;
+    }
+
+    /** A whole word that is used as it is, as part of a shader or as a null pointer, chooses nothing. */
+    private static boolean maySelect(Expr symbol, Decision decision) {
+        boolean isCopied = decision.kind() == Decision.Kind.VALUE
+                && symbol.width >= Integer.SIZE
+                && symbol.value == decision.subject().value;
+        return Long.compareUnsigned(symbol.value, MAX_VALUE) <= 0 && !isCopied;
     }
 
     boolean isReloaded() {

@@ -154,7 +154,7 @@ public final class VariableSurvey implements MiningJob.Source {
             worker.guest.write(variable, value);
             RunLog recording = worker.record(start.overwriting(variable, value), inputs, List.of());
             return () -> recording.frames.forEach(frame -> frame.shaders()
-                    .forEach(shader -> searchState.findings.addGuess(shader, recording.routeThrough(frame.number()))));
+                    .forEach(shader -> searchState.findings.addForced(shader, recording.routeThrough(frame.number()))));
         });
     }
 }

@@ -7,8 +7,10 @@ import dev.preheat.miner.execution.WorkerPool;
 import dev.preheat.store.Blob;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ public final class Findings {
     /** Those from a run that has been applied. A shader may be known before that, from its {@link Sightings}. */
     private final Set<Blob> learnt = new HashSet<>();
 
+    /** Those that this run has only read. */
+    private final SequencedSet<Blob> undrawn = new LinkedHashSet<>();
+
     private final Replays replays;
     private int real;
 
@@ -40,6 +45,13 @@ public final class Findings {
 
     public List<Finding> all() {
         return List.copyOf(byShader.values());
+    }
+
+    /** All but those that this run has only read, which may yet have to give way. */
+    public List<Finding> settled() {
+        return byShader.values().stream()
+                .filter(finding -> wasDrawn(finding.shader()))
+                .toList();
     }
 
     public int size() {
@@ -55,21 +67,43 @@ public final class Findings {
         return byShader.containsKey(shader);
     }
 
+    /** Whether it is known, and from more than reading it in this run. */
+    public boolean wasDrawn(Blob shader) {
+        return contains(shader) && !undrawn.contains(shader);
+    }
+
     public boolean hasRealRoute(Blob shader) {
         Finding known = byShader.get(shader);
         return known != null && known.realRoute() != null;
     }
 
-    /** How many more shaders that real input has not drawn would be kept. */
+    /** How many more shaders that were only read would be kept. */
     public int roomForGuesses() {
         return Math.min(Sightings.MAX_SHADERS, (1 + GUESSES_PER_REAL_SHADER) * real) - byShader.size();
     }
 
-    /** Takes a shader that was drawn at the end of a forced route, or that lies in memory if there is none. */
-    public void addGuess(Blob shader, @Nullable Route route) {
+    /** The same for those that a forced run draws, which may take the places of those that were only read. */
+    public int roomForForced() {
+        return roomForGuesses() + undrawn.size();
+    }
+
+    /** Takes a shader that was drawn at the end of a forced route. */
+    public void addForced(Blob shader, Route route) {
         Finding known = byShader.get(shader);
+        if (known == null && roomForGuesses() <= 0 && !undrawn.isEmpty()) {
+            byShader.remove(undrawn.removeLast());
+        }
         if (known == null ? roomForGuesses() > 0 : known.route() == null) {
+            undrawn.remove(shader);
             byShader.put(shader, new Finding(shader, route, false));
+        }
+    }
+
+    /** Takes a shader that lies in the game's memory or medium. */
+    public void addUndrawn(Blob shader) {
+        if (!contains(shader) && roomForGuesses() > 0) {
+            undrawn.add(shader);
+            byShader.put(shader, new Finding(shader, null, false));
         }
     }
 
@@ -90,6 +124,7 @@ public final class Findings {
         if (!hasRealRoute(shader) && (contains(shader) || byShader.size() < Sightings.MAX_SHADERS)) {
             byShader.put(shader, new Finding(shader, route, false));
             replays.add(shader, route);
+            undrawn.remove(shader);
             real++;
         }
     }

@@ -48,7 +48,7 @@ public final class MemoryScan implements MiningJob.Source {
             worker.goTo(plan);
             List<Blob> shaders = worker.guest.shadersInMemory(known);
             worker.charge(SCAN_COST);
-            return () -> shaders.forEach(shader -> searchState.findings.addGuess(shader, null));
+            return () -> shaders.forEach(searchState.findings::addUndrawn);
         });
     }
 
@@ -62,7 +62,7 @@ public final class MemoryScan implements MiningJob.Source {
                     .filter(shader -> !searchState.findings.contains(shader))
                     .limit(Math.max(0, searchState.findings.roomForGuesses() / 2))
                     .toList()
-                    .forEach(shader -> searchState.findings.addGuess(shader, null));
+                    .forEach(searchState.findings::addUndrawn);
         });
     }
 
