@@ -237,6 +237,14 @@ public final class Machine {
         cartridge.redirect(offset, length, other);
     }
 
+    /** Changes a general register of the CPU, as a debugger would. A {@link Tracer} may call it. */
+    @API(status = INTERNAL)
+    public void setRegister(int number, long value) {
+        if (number != 0) {
+            cpu.gpr[number] = value;
+        }
+    }
+
     public void setTracer(@Nullable Tracer tracer) {
         hooks.tracer = tracer;
     }

@@ -28,12 +28,13 @@ class MinerSelectorsTest {
     private static final int DELAY_FRAMES = 40;
 
     // Addresses in RDRAM.
+    private static final int FUNCTION = 0x1000;
     private static final int LEVEL = 0x2000;
     private static final int WARP_FLAG = 0x2004;
     private static final int LEVEL_TABLE = 0x2100;
     private static final int COMMANDS = 0x3000;
 
-    // Registers.
+    // Registers. A function gets its first argument in VALUE.
     private static final int GLOBALS = 3;
     private static final int VALUE = 4;
     private static final int FRAME = 5;
@@ -62,8 +63,11 @@ class MinerSelectorsTest {
     }
 
     private static void loadLevel(ByteBuffer code) {
-        code.putInt(instruction(Mips.LW, GLOBALS, VALUE, LEVEL))
-                .putInt(instruction(Mips.SPECIAL, 0, VALUE, VALUE << 11 | 2 << 6 | Mips.SLL))
+        lookUpLevel(code.putInt(instruction(Mips.LW, GLOBALS, VALUE, LEVEL)));
+    }
+
+    private static void lookUpLevel(ByteBuffer code) {
+        code.putInt(instruction(Mips.SPECIAL, 0, VALUE, VALUE << 11 | 2 << 6 | Mips.SLL))
                 .putInt(instruction(Mips.SPECIAL, GLOBALS, VALUE, VALUE << 11 | Mips.ADDU))
                 .putInt(instruction(Mips.LW, VALUE, VALUE, LEVEL_TABLE))
                 .putInt(instruction(Mips.SW, GLOBALS, VALUE, COMMANDS + Integer.BYTES));
@@ -123,6 +127,23 @@ class MinerSelectorsTest {
                     FRAME_OF_LOADING,
                     newGame -> loadLevel(newGame.putInt(instruction(Mips.SW, GLOBALS, 0, LEVEL))));
         });
+
+        assertFindsEveryLevel(game, stateOf(TITLE), stateOf(SCORE), stateOf(0));
+    }
+
+    @Test
+    void loaderThatIsCalledWithAConstant_isCalledWithOthers() throws IOException {
+        ByteBuffer game = game(update -> {
+            update.putInt(instruction(Mips.ORI, 0, FRAME_OF_LOADING, DELAY_FRAMES));
+            ifEqual(
+                    update,
+                    FRAME,
+                    FRAME_OF_LOADING,
+                    newGame -> newGame.putInt(instruction(Mips.JAL, 0, 0, FUNCTION / Integer.BYTES))
+                            .putInt(instruction(Mips.ORI, 0, VALUE, 0)));
+        });
+        lookUpLevel(game.position(offsetOf(FUNCTION)));
+        game.putInt(instruction(Mips.SPECIAL, Mips.RETURN_ADDRESS, 0, Mips.JR));
 
         assertFindsEveryLevel(game, stateOf(TITLE), stateOf(SCORE), stateOf(0));
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * Surveys the last frames before the game came to a new scene, for the {@link Selector}s that chose it. Such a one may be
- * read only once, on the way in, and in the very frame that sets it.
+ * read only once, on the way in, and in the very frame that sets it. It may also be just the argument of a call.
  *
  * <p>Runs that were forced are surveyed too. That is how a warp is taken: forcing its flag shows where the game reads the
  * destination, which is then forced as well.
@@ -76,7 +76,7 @@ public final class ArrivalSurvey implements MiningJob.Source {
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
         return new MiningJob(plan.frames() + Survey.FRAME_COST * inputs.length, worker -> {
             worker.goTo(plan);
-            SymbolicTrace trace = new SymbolicTrace(SymbolicTrace.Mode.SURVEY, 1).withReloads();
+            SymbolicTrace trace = new SymbolicTrace(SymbolicTrace.Mode.SURVEY, 1).withAssignments();
             worker.trace(trace, inputs);
             Survey survey = Survey.of(trace);
             return () -> {

@@ -1,16 +1,19 @@
 package dev.preheat.miner.concolic;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.preheat.miner.execution.Intervention;
 import dev.preheat.miner.execution.Route;
 import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Expr;
 import dev.preheat.miner.symbolic.Symbol;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 
-/** A small variable that a game was seen to choose something by, and so may be the number of a level, a scene or a character. */
+/**
+ * A small variable or argument that a game was seen to choose something by, and so may be the number of a level, a scene or
+ * a character.
+ */
 final class Selector {
     static final int MAX_VALUE = 127;
 
@@ -21,7 +24,6 @@ final class Selector {
     private static final int INDEX_WEIGHT = 4;
     private static final int BRANCH_WEIGHT = 1;
 
-    final Symbol.Variable variable;
     final long value;
 
     /** Where the game's code decides by it. */
@@ -30,77 +32,65 @@ final class Selector {
     /** How strongly that use suggests a selector. */
     final int weight;
 
-    /** The game makes the decision when {@link #inputs} are played from here. */
-    final Route start;
+    private final Symbol symbol;
 
+    // The game makes the decision when the inputs are played from the start.
+    private final Route start;
     private final long[] inputs;
 
-    /** Where it must be overwritten, if the game sets it after {@link #start}. */
-    private final OptionalInt reloadSite;
-
-    private Selector(
-            Symbol.Variable variable,
-            long value,
-            Decision decision,
-            Route start,
-            long[] inputs,
-            OptionalInt reloadSite) {
-        this.variable = variable;
-        this.value = value;
+    private Selector(Expr node, Decision decision, Route start, long[] inputs) {
+        this.symbol = requireNonNull(node.symbol);
+        this.value = node.value;
         this.site = decision.site();
         this.weight = switch (decision.kind()) {
             case VALUE -> JUMP_WEIGHT;
             case ASSUMPTION -> INDEX_WEIGHT;
             case BRANCH -> BRANCH_WEIGHT;
         };
-        this.start = start;
-        this.inputs = inputs;
-        this.reloadSite = reloadSite;
+        int skipped = symbol instanceof Symbol.Assigned assigned ? assigned.frame() : 0;
+        this.start = skipped == 0 ? start : start.then(inputs, skipped);
+        this.inputs = Arrays.copyOfRange(inputs, skipped, inputs.length);
     }
 
     /** Those of a survey in which {@code inputs} were played from {@code start}. */
     static List<Selector> allIn(Survey survey, Route start, long[] inputs) {
-        List<Selector> selectors = new ArrayList<>();
-        for (Survey.Use use : survey.uses()) {
-            for (Expr node : use.symbols()) {
-                if (use.symbols().size() > MAX_VARIABLES || !maySelect(node, use.decision())) {
-                    continue;
-                }
-                if (node.symbol instanceof Symbol.Variable variable && !variable.isFloat()) {
-                    selectors.add(
-                            new Selector(variable, node.value, use.decision(), start, inputs, OptionalInt.empty()));
-                } else if (node.symbol instanceof Symbol.Reload(Symbol.Variable variable, int site, int frame)) {
-                    long[] rest = Arrays.copyOfRange(inputs, frame, inputs.length);
-                    selectors.add(new Selector(
-                            variable,
-                            node.value,
-                            use.decision(),
-                            start.then(inputs, frame),
-                            rest,
-                            OptionalInt.of(site)));
-                }
-            }
-        }
-        return selectors;
+        return survey.uses().stream()
+                .filter(use -> use.symbols().size() <= MAX_VARIABLES)
+                .flatMap(use -> use.symbols().stream()
+                        .filter(node -> maySelect(node, use.decision()))
+                        .map(node -> new Selector(node, use.decision(), start, inputs)))
+                .toList();
     }
 
     /** A whole word that is used as it is, as part of a shader or as a null pointer, chooses nothing. */
-    private static boolean maySelect(Expr symbol, Decision decision) {
+    private static boolean maySelect(Expr node, Decision decision) {
         boolean isCopied = decision.kind() == Decision.Kind.VALUE
-                && symbol.width >= Integer.SIZE
-                && symbol.value == decision.subject().value;
-        return Long.compareUnsigned(symbol.value, MAX_VALUE) <= 0 && !isCopied;
+                && node.width >= Integer.SIZE
+                && node.value == decision.subject().value;
+        boolean isFloat = node.symbol instanceof Symbol.Variable variable && variable.isFloat();
+        return Long.compareUnsigned(node.value, MAX_VALUE) <= 0 && !isCopied && !isFloat;
     }
 
-    boolean isReloaded() {
-        return reloadSite.isPresent();
+    /** The variable or the argument. */
+    Symbol target() {
+        return symbol instanceof Symbol.Assigned assigned ? assigned.target() : symbol;
+    }
+
+    /** Whether the game sets it just before it decides. */
+    boolean isAssigned() {
+        return symbol instanceof Symbol.Assigned;
+    }
+
+    /** Whether it was seen in a run in which something else was forced. */
+    boolean isNested() {
+        return start.isForced;
     }
 
     /** The route from which the game decides by another value. */
     Route forcedTo(int other) {
-        return reloadSite.isPresent()
-                ? start.then(new Intervention.OverwriteAtSite(reloadSite.getAsInt(), variable, other))
-                : start.overwriting(variable, other);
+        return symbol instanceof Symbol.Assigned assigned
+                ? start.then(new Intervention.OverwriteAtSite(assigned.site(), assigned.target(), other))
+                : start.overwriting((Symbol.Variable) symbol, other);
     }
 
     /** The inputs that lead to the decision, and then a rest. */

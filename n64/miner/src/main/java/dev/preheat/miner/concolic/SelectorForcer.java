@@ -57,7 +57,7 @@ public final class SelectorForcer implements MiningJob.Source {
 
     private final SearchState searchState;
     private final ForcedRuns runs;
-    private final Map<Symbol.Variable, Set<Integer>> sitesSwept = new HashMap<>();
+    private final Map<Symbol, Set<Integer>> sitesSwept = new HashMap<>();
     private final List<Sweep> sweeps = new ArrayList<>();
     private final Deque<Supplier<MiningJob>> followUps = new ArrayDeque<>();
 
@@ -68,8 +68,8 @@ public final class SelectorForcer implements MiningJob.Source {
     }
 
     void add(Selector selector) {
-        Set<Integer> sites = sitesSwept.computeIfAbsent(selector.variable, _ -> new HashSet<>());
-        int most = SWEEPS_PER_VARIABLE + (selector.isReloaded() || selector.start.isForced ? RESERVED_SWEEPS : 0);
+        Set<Integer> sites = sitesSwept.computeIfAbsent(selector.target(), _ -> new HashSet<>());
+        int most = SWEEPS_PER_VARIABLE + (selector.isAssigned() || selector.isNested() ? RESERVED_SWEEPS : 0);
         if (sites.size() < most && sites.add(selector.site)) {
             sweeps.add(new Sweep(selector));
         }
@@ -90,11 +90,11 @@ public final class SelectorForcer implements MiningJob.Source {
         return sweeps.stream().max(Comparator.comparingDouble(this::promise)).map(this::trial);
     }
 
-    /** A variable that only forced runs or reloads have shown is not watched, so nothing is known against it. */
+    /** Nothing is known against a selector that is not watched, such as an argument. */
     private double promise(Sweep sweep) {
         int weight = searchState
                 .watchList
-                .find(sweep.selector.variable)
+                .find(sweep.selector.target())
                 .map(statistics -> !statistics.maySelect() ? 0 : statistics.hasChanged() ? CHANGED_WEIGHT : 1)
                 .orElse(1);
         boolean hasEnded = sweep.failures >= MAX_FAILURES || sweep.next > Selector.MAX_VALUE;
@@ -123,7 +123,7 @@ public final class SelectorForcer implements MiningJob.Source {
     private void played(Sweep sweep, RunLog recording, Route end) {
         sweep.failures = runs.keep(recording, end).isPresent() ? 0 : sweep.failures + 1;
         sweeps.add(sweep);
-        if (!sweep.selector.start.isForced) {
+        if (!sweep.selector.isNested()) {
             arrivals.learnForced(recording);
         }
     }

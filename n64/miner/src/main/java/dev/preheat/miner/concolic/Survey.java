@@ -38,8 +38,16 @@ record Survey(List<Symbol.Variable> steering, List<Use> uses) {
                 .limit(MAX_USES)
                 .map(decision -> new Use(decision, ExprSlice.symbolsOf(List.of(decision.subject()))))
                 .filter(use -> use.symbols().size() <= FEW_VARIABLES)
+                .filter(use -> use.symbols().stream().noneMatch(node -> isOfRepeatedCall(node, trace)))
                 .toList();
         return new Survey(trace.steeringVariables(), uses);
+    }
+
+    /** A level is loaded once. What is called again and again draws a letter or plays a sound. */
+    private static boolean isOfRepeatedCall(Expr node, SymbolicTrace trace) {
+        return node.symbol instanceof Symbol.Assigned assigned
+                && assigned.target() instanceof Symbol.Argument
+                && !trace.wasVisitedOnce(assigned.site());
     }
 
     void addTo(WatchList watchList) {

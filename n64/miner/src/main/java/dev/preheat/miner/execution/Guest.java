@@ -60,7 +60,7 @@ public interface Guest {
 
     void write(Symbol.Variable variable, long bits);
 
-    /** Only a guest whose traces have {@link Symbol.Reload}s is asked to. */
+    /** Only a guest whose traces have symbols for what is {@link Symbol.Assigned} is asked to. */
     default void writeAtSite(Intervention.OverwriteAtSite overwrite) {
         throw new UnsupportedOperationException();
     }

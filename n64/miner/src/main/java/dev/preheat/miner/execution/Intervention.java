@@ -13,8 +13,8 @@ public sealed interface Intervention {
         }
     }
 
-    /** Takes effect in the next frame, each time that the code at {@code site} is about to read the variable. */
-    record OverwriteAtSite(int site, Symbol.Variable variable, long bits) implements Intervention {
+    /** Takes effect in the next frame, each time that the game comes to the site. */
+    record OverwriteAtSite(int site, Symbol target, long bits) implements Intervention {
         @Override
         public void applyTo(Guest guest) {
             guest.writeAtSite(this);

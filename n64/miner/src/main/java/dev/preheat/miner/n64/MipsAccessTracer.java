@@ -121,7 +121,7 @@ final class MipsAccessTracer {
 
     private void loadRegister(int bytes, boolean signed) {
         Expr value = load(bytes, false);
-        if (value == null && isOfGlobal() && memory.isRdram(physical) && trace.takesReloadAt(site)) {
+        if (value == null && isOfGlobal() && memory.isRdram(physical) && trace.visit(site)) {
             value = reload(bytes);
         }
         registers.set(rt(word), value == null ? null : Formulas.extend(value, Long.SIZE, signed));
@@ -138,7 +138,7 @@ final class MipsAccessTracer {
             return null;
         }
         Symbol.Variable variable = new Symbol.Variable(physical, bytes * Byte.SIZE, false);
-        Expr value = trace.reload(variable, site, ShadowMemory.concrete(inspector, physical, bytes));
+        Expr value = trace.assigned(variable, site, ShadowMemory.concrete(inspector, physical, bytes));
         memory.store(physical, bytes, value);
         return value;
     }

@@ -116,6 +116,7 @@ final class MipsTracer implements Tracer {
     private final ShadowMemory memory;
     private final MipsAccessTracer accesses;
     private final MipsFloatTracer floats;
+    private final MipsCallTracer calls;
 
     /** How far the symbolic skews of this trace would move the timer from where it really is. */
     private Expr timerOffset = Expr.constant(0, Integer.SIZE);
@@ -130,6 +131,7 @@ final class MipsTracer implements Tracer {
         this.memory = new ShadowMemory(machine, trace);
         this.accesses = new MipsAccessTracer(inspector, trace, registers, memory, stateCode);
         this.floats = new MipsFloatTracer(registers);
+        this.calls = new MipsCallTracer(inspector, trace, registers);
     }
 
     void endFrame() {
@@ -149,6 +151,7 @@ final class MipsTracer implements Tracer {
             return;
         }
         site = address;
+        calls.beforeInstruction(address, word);
         switch (opcode(word)) {
             case SPECIAL -> special(word);
             case REGIMM, BEQ, BNE, BLEZ, BGTZ, BEQL, BNEL, BLEZL, BGTZL -> compareAndBranch(word);

@@ -229,9 +229,18 @@ public final class N64Guest implements Guest {
     private @Nullable Tracer withPendingOverwrites(@Nullable Tracer tracer) {
         Tracer all = tracer;
         for (OverwriteAtSite overwrite : pending) {
-            all = new Breakpoint(overwrite.site(), () -> write(overwrite.variable(), overwrite.bits()), all);
+            all = new Breakpoint(overwrite.site(), () -> writeNow(overwrite), all);
         }
         return all;
+    }
+
+    private void writeNow(OverwriteAtSite overwrite) {
+        if (overwrite.target() instanceof Symbol.Argument argument) {
+            isOverwritten = true;
+            machine.setRegister(MipsCallTracer.FIRST_ARGUMENT_REGISTER + argument.index(), overwrite.bits());
+        } else {
+            write((Symbol.Variable) overwrite.target(), overwrite.bits());
+        }
     }
 
     @Override

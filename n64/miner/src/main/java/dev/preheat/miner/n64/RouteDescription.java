@@ -44,9 +44,11 @@ public final class RouteDescription {
         return switch (intervention) {
             case Intervention.Overwrite(Symbol.Variable variable, long bits) ->
                 "the variable at %06x is set to %d".formatted(variable.address(), bits);
-            case Intervention.OverwriteAtSite(int site, Symbol.Variable variable, long bits) ->
+            case Intervention.OverwriteAtSite(int site, Symbol.Argument argument, long bits) ->
+                "the function at %08x is called with %d as argument %d".formatted(site, bits, argument.index() + 1);
+            case Intervention.OverwriteAtSite(int site, Symbol variable, long bits) ->
                 "the variable at %06x is set to %d as the code at %08x reads it"
-                        .formatted(variable.address(), bits, site);
+                        .formatted(((Symbol.Variable) variable).address(), bits, site);
             case Intervention.Substitution(GameFile asked, GameFile given) ->
                 "the game is given the file at %x for the one at %x".formatted(given.start(), asked.start());
         };

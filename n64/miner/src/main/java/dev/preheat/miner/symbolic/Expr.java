@@ -65,7 +65,8 @@ public final class Expr {
                     case Symbol.Control control -> control.field().shift();
                     case Symbol.SaveByte saved -> saved.offset();
                     case Symbol.Variable variable -> variable.address();
-                    case Symbol.Reload reload -> reload.site();
+                    case Symbol.Argument argument -> argument.function() + argument.index();
+                    case Symbol.Assigned assigned -> assigned.site();
                 };
         return new Expr(symbol.width(), value, symbol, 1L << serial, StableHash.mix(identity, symbol.width()));
     }

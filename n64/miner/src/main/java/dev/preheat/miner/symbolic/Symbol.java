@@ -23,11 +23,19 @@ public sealed interface Symbol {
     /** A place in the guest's memory, as it is when a trace starts. */
     record Variable(int address, int width, boolean isFloat) implements Symbol {}
 
-    /** A variable that the guest set to a constant during a trace, as the code at {@code site} reads it back in a frame. */
-    record Reload(Variable variable, int site, int frame) implements Symbol {
+    /** One of the first arguments of a call, counted from 0. */
+    record Argument(int function, int index) implements Symbol {
         @Override
         public int width() {
-            return variable.width();
+            return Integer.SIZE;
+        }
+    }
+
+    /** A variable or an argument that the guest set to a constant during a trace, as the code at {@code site} finds it. */
+    record Assigned(Symbol target, int site, int frame) implements Symbol {
+        @Override
+        public int width() {
+            return target.width();
         }
     }
 }

@@ -40,14 +40,14 @@ public final class SymbolicTrace {
     private final List<Expr> steering = new ArrayList<>();
     private final Set<Long> known = new HashSet<>();
     private final Map<Integer, Integer> repeats = new HashMap<>();
-    private final Set<Integer> reloadSites = new HashSet<>();
+    private final Map<Integer, Integer> visits = new HashMap<>();
     private int frame = -1;
     private long input;
     private int operations;
     private IntPredicate isWanted = _ -> true;
     private Predicate<Decision> isLast = _ -> false;
     private boolean hasEnded;
-    private boolean hasReloads;
+    private boolean hasAssignments;
 
     /** Each step of {@code hold} frames has one symbol for each control. */
     public SymbolicTrace(Mode mode, int hold) {
@@ -64,9 +64,9 @@ public final class SymbolicTrace {
         isWanted = frames;
     }
 
-    /** Makes a survey give symbols to {@link Symbol.Reload}s too. */
-    public SymbolicTrace withReloads() {
-        hasReloads = true;
+    /** Makes a survey give symbols to what is {@link Symbol.Assigned} too. */
+    public SymbolicTrace withAssignments() {
+        hasAssignments = true;
         return this;
     }
 
@@ -108,13 +108,17 @@ public final class SymbolicTrace {
         return symbols.computeIfAbsent(symbol, _ -> Expr.symbol(symbol, value, symbols.size()));
     }
 
-    /** Whether a constant that is read at {@code site} should be a {@link #reload}. Only the first at each site is. */
-    public boolean takesReloadAt(int site) {
-        return hasReloads && reloadSites.add(site);
+    /** Notes that the code at {@code site} finds constants. Only the first time are they worth {@link #assigned}. */
+    public boolean visit(int site) {
+        return hasAssignments && visits.merge(site, 1, Integer::sum) == 1;
     }
 
-    public Expr reload(Symbol.Variable variable, int site, long value) {
-        return symbol(new Symbol.Reload(variable, site, frame), value);
+    public boolean wasVisitedOnce(int site) {
+        return visits.getOrDefault(site, 0) == 1;
+    }
+
+    public Expr assigned(Symbol target, int site, long value) {
+        return symbol(new Symbol.Assigned(target, site, frame), value);
     }
 
     /** Notes a branch. {@code taken} is its condition, whichever way it went. */
