@@ -3,6 +3,8 @@ package dev.preheat.miner.n64;
 import static dev.preheat.n64.mips.Mips.J;
 import static dev.preheat.n64.mips.Mips.JAL;
 import static dev.preheat.n64.mips.Mips.JALR;
+import static dev.preheat.n64.mips.Mips.JR;
+import static dev.preheat.n64.mips.Mips.RETURN_ADDRESS;
 import static dev.preheat.n64.mips.Mips.SPECIAL;
 import static dev.preheat.n64.mips.Mips.function;
 import static dev.preheat.n64.mips.Mips.jumpTarget;
@@ -44,7 +46,9 @@ final class MipsCallTracer {
         // A plain jump may be a tail call.
         if (opcode(word) == JAL || opcode(word) == J) {
             callee = jumpTarget(address, word);
-        } else if (opcode(word) == SPECIAL && function(word) == JALR) {
+        } else if (opcode(word) == SPECIAL
+                && (function(word) == JALR || function(word) == JR)
+                && rs(word) != RETURN_ADDRESS) {
             callee = (int) inspector.register(rs(word));
         }
     }
