@@ -40,7 +40,10 @@ public final class ForcedRuns implements MiningJob.Source {
     /** Another sound or picture gives no more than this, and is no scene to walk in. */
     static final int TRIFLING_GAIN = 2 * FILE_GAIN;
 
-    private static final int MAX_DRY_JOBS = 3;
+    // A scene in which much was new is a level, and may show nothing more until the player is far into it.
+    private static final int GAIN_PER_DRY_JOB = 10;
+    private static final int MIN_DRY_JOBS = 3;
+    private static final int MAX_DRY_JOBS = 16;
 
     private final SearchState searchState;
     private final InputGenerator generator;
@@ -48,7 +51,7 @@ public final class ForcedRuns implements MiningJob.Source {
     private final Consumer<Route> scan;
     private final Coverage coverage = new Coverage();
     private final Set<Integer> loaded = new HashSet<>();
-    private final Walks walks = new Walks(MAX_DRY_JOBS);
+    private final Walks walks = new Walks(gain -> Math.clamp(gain / GAIN_PER_DRY_JOB, MIN_DRY_JOBS, MAX_DRY_JOBS));
 
     /** {@code scan} hears of each forced route at whose end there may be new display lists in memory. */
     public ForcedRuns(

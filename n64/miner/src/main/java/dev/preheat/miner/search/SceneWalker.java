@@ -13,7 +13,7 @@ public final class SceneWalker implements MiningJob.Source {
 
     private final SearchState searchState;
     private final InputGenerator generator;
-    private final Walks walks = new Walks(MAX_DRY_JOBS);
+    private final Walks walks = new Walks(_ -> MAX_DRY_JOBS);
 
     public SceneWalker(SearchState searchState, InputGenerator generator) {
         this.searchState = searchState;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 
 /** Random walks that take turns, a job at a time. The one that has gained most for its jobs goes next. */
 public final class Walks {
@@ -33,11 +34,11 @@ public final class Walks {
         }
     }
 
-    private final int maxDryJobs;
+    private final IntUnaryOperator maxDryJobs;
     private final List<Walk> waiting = new ArrayList<>();
 
-    /** A walk ends after {@code maxDryJobs} in a row that found nothing new. */
-    public Walks(int maxDryJobs) {
+    /** A walk ends after so many jobs in a row that found nothing new as {@code maxDryJobs} gives for its gain. */
+    public Walks(IntUnaryOperator maxDryJobs) {
         this.maxDryJobs = maxDryJobs;
     }
 
@@ -48,7 +49,7 @@ public final class Walks {
     /** Gives back a walk that was taken, after a job that brought it to {@code reached}. */
     public void resume(Walk walk, Route reached, int gained) {
         int dryJobs = gained > 0 ? 0 : walk.dryJobs() + 1;
-        if (dryJobs < maxDryJobs) {
+        if (dryJobs < maxDryJobs.applyAsInt(walk.gain())) {
             add(new Walk(reached, walk.gain() + gained, walk.jobs() + 1, dryJobs));
         }
     }

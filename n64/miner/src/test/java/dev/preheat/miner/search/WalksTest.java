@@ -6,10 +6,11 @@ import dev.preheat.miner.execution.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class WalksTest {
-    private final Walks walks = new Walks(2);
+    private final Walks walks = new Walks(_ -> 2);
     private final Route poor = Route.powerOn(Map.of());
     private final Route rich = Route.powerOn(Map.of());
 
@@ -37,5 +38,20 @@ class WalksTest {
         }
 
         assertThat(walks.take()).isEmpty();
+    }
+
+    @Test
+    void walkThatGainedMore_isGivenUpLater() {
+        Walks patient = new Walks(gain -> gain);
+        patient.start(Route.powerOn(Map.of()), 1);
+        patient.start(Route.powerOn(Map.of()), 4);
+        List<Integer> gains = new ArrayList<>();
+
+        for (Optional<Walks.Walk> walk = patient.take(); walk.isPresent(); walk = patient.take()) {
+            gains.add(walk.get().gain());
+            patient.resume(walk.get(), walk.get().end(), 0);
+        }
+
+        assertThat(gains).containsExactlyInAnyOrder(1, 4, 4, 4, 4);
     }
 }
