@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.preheat.miner.execution.Route;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.miner.n64.N64Guest;
 import dev.preheat.miner.search.Findings;
 import dev.preheat.miner.search.SearchState;
@@ -146,7 +147,11 @@ public final class Miner {
         long seed = StableHash.mix(options.seed(), earlier.runs());
         try (Store store = Store.open(home);
                 Campaign campaign = new Campaign(
-                        N64Guest.factory(rom, this::stalled), N64Guest.CONTROLS, options, seed, () -> spent() > LATE)) {
+                        N64Guest.factory(rom, this::stalled),
+                        N64Controls.CONTROLS,
+                        options,
+                        seed,
+                        () -> spent() > LATE)) {
             learnt = campaign.searchState;
             earlier.restoreInto(campaign.searchState);
             startingPoints.forEach(route -> campaign.givenRoutes.add(route, () -> true));
@@ -281,7 +286,7 @@ public final class Miner {
         String name = state.toString().replace(' ', '-');
         MiningReport.Witness witness =
                 new MiningReport.Witness(folder.resolve(name + ".input"), folder.resolve(name + ".save"), route.frames);
-        N64Guest.logOf(route.allInputs()).write(witness.input());
+        N64Controls.logOf(route.allInputs()).write(witness.input());
         SaveData.BLANK.with(route.save).write(witness.save());
         return witness;
     }

@@ -1,7 +1,7 @@
 package dev.preheat.miner;
 
 import dev.preheat.miner.execution.Route;
-import dev.preheat.miner.n64.N64Guest;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.n64.Input;
 import dev.preheat.n64.InputLog;
 import dev.preheat.n64.SaveData;
@@ -89,7 +89,7 @@ record SharedRoute(List<RdpState> states, Map<Integer, Integer> save, InputLog l
     }
 
     Route toRoute() {
-        long[] inputs = N64Guest.inputsOf(log);
+        long[] inputs = N64Controls.inputsOf(log);
         return Route.powerOn(save).then(inputs, inputs.length);
     }
 

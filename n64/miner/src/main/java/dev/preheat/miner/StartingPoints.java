@@ -1,7 +1,7 @@
 package dev.preheat.miner;
 
 import dev.preheat.miner.execution.Route;
-import dev.preheat.miner.n64.N64Guest;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.miner.n64.SaveImages;
 import dev.preheat.n64.InputLog;
 import dev.preheat.n64.SaveData;
@@ -32,7 +32,7 @@ final class StartingPoints {
             if (log.frames() > MAX_FRAMES) {
                 throw new BadDataException(file + ": is longer than the 12 hours that the miner plays");
             }
-            long[] inputs = N64Guest.inputsOf(log);
+            long[] inputs = N64Controls.inputsOf(log);
             Path recorded = InputLog.saveBeside(file);
             List<Route> from = Files.exists(recorded)
                     ? List.of(Route.powerOn(SaveImages.changesIn(SaveData.read(recorded))))

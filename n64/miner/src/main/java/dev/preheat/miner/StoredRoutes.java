@@ -1,6 +1,7 @@
 package dev.preheat.miner;
 
 import dev.preheat.miner.execution.Route;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.miner.n64.N64Guest;
 import dev.preheat.miner.search.Findings;
 import dev.preheat.rom.RdpState;
@@ -67,7 +68,7 @@ public final class StoredRoutes {
                     .map(Map.Entry::getKey)
                     .toList();
             along.forEach(left::remove);
-            blobs.add(Blob.of(new SharedRoute(along, longest.save, N64Guest.logOf(longest.allInputs())).toBytes()));
+            blobs.add(Blob.of(new SharedRoute(along, longest.save, N64Controls.logOf(longest.allInputs())).toBytes()));
         }
         store.write(transaction -> {
             for (Blob blob : blobs.reversed()) {

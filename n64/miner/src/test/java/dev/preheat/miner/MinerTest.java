@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.preheat.miner.concolic.SolverHistory;
-import dev.preheat.miner.n64.N64Guest;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.miner.search.Findings;
 import dev.preheat.n64.InputLog;
 import dev.preheat.n64.Machine;
@@ -146,7 +146,7 @@ class MinerTest {
                 .toList()
                 .getLast();
         Machine machine = new Machine(maze(), SaveData.BLANK.with(last.route().save));
-        assertThat(Playback.run(machine, N64Guest.logOf(last.route().allInputs()), last.route().frames)
+        assertThat(Playback.run(machine, N64Controls.logOf(last.route().allInputs()), last.route().frames)
                         .states())
                 .contains(RdpState.fromBytes(last.shader().bytes()).orElseThrow());
 

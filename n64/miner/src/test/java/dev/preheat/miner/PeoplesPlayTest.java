@@ -3,7 +3,7 @@ package dev.preheat.miner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.preheat.miner.n64.N64Guest;
+import dev.preheat.miner.n64.N64Controls;
 import dev.preheat.miner.n64.SaveImages;
 import dev.preheat.n64.Input;
 import dev.preheat.n64.InputLog;
@@ -145,7 +145,7 @@ class PeoplesPlayTest {
 
         assertThat(route.states()).containsExactly(new RdpState(1, 2, true));
         assertThat(route.save()).isEqualTo(Map.of(7, 42));
-        assertThat(N64Guest.logOf(route.toRoute().allInputs()).steps())
+        assertThat(N64Controls.logOf(route.toRoute().allInputs()).steps())
                 .containsExactly(new InputLog.Step(3, new Input(Input.A | Input.R, 80, -5, 9)));
         assertThat(route.toBytes()).isEqualTo(golden);
         for (int at = 0; at < golden.length; at++) {

@@ -70,8 +70,8 @@ public final class ArrivalSurvey implements MiningJob.Source {
     }
 
     private MiningJob survey(Route arrived) {
-        long[] inputs =
-                arrived.lastInputs((int) Math.min(TURNS * searchState.framesPerTurn(), arrived.framesUnforced()));
+        long[] inputs = arrived.lastInputs(
+                (int) Math.min((long) TURNS * searchState.framesPerTurn(), arrived.framesUnforced()));
         Route start = arrived.withoutLast(inputs.length);
         SnapshotCache.ReplayPlan plan = searchState.snapshots.plan(start);
         return new MiningJob(plan.frames() + Survey.FRAME_COST * inputs.length, worker -> {

@@ -299,7 +299,7 @@ final class MipsTracer implements Tracer {
     /** Adds this frame's skew, once. */
     private void skewTimer() {
         if (lastSkew == null) {
-            lastSkew = Formulas.extend(trace.control(N64Guest.TIMER_SKEW), Integer.SIZE, false);
+            lastSkew = Formulas.extend(trace.control(N64Controls.TIMER_SKEW), Integer.SIZE, false);
             timerOffset =
                     Formulas.binary(ExprOp.ADD, timerOffset, Formulas.binary(ExprOp.ADD, lastSkew, -lastSkew.value));
         }

@@ -2,12 +2,9 @@ package dev.preheat.miner.n64;
 
 import dev.preheat.miner.execution.Guest;
 import dev.preheat.miner.execution.Intervention.OverwriteAtSite;
-import dev.preheat.miner.symbolic.Controls;
 import dev.preheat.miner.symbolic.Decision;
 import dev.preheat.miner.symbolic.Symbol;
 import dev.preheat.miner.symbolic.SymbolicTrace;
-import dev.preheat.n64.Input;
-import dev.preheat.n64.InputLog;
 import dev.preheat.n64.Inspector;
 import dev.preheat.n64.Machine;
 import dev.preheat.n64.PagedMemory;
@@ -20,7 +17,6 @@ import dev.preheat.rom.N64Rom;
 import dev.preheat.rom.RdpState;
 import dev.preheat.store.Blob;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,25 +27,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The N64 as a {@link Guest}. Its shaders are RDP states, and its variables lie at physical addresses in RDRAM. */
 public final class N64Guest implements Guest {
-    static final Controls.Field BUTTONS = new Controls.Field(Controls.Kind.BUTTONS, 0, 16);
-    static final Controls.Field STICK_X = new Controls.Field(Controls.Kind.AXIS, 16, 8);
-    static final Controls.Field STICK_Y = new Controls.Field(Controls.Kind.AXIS, 24, 8);
-    static final Controls.Field TIMER_SKEW =
-            new Controls.Field(Controls.Kind.TIMER, 32, Integer.bitCount(Input.MAX_TIMER_SKEW));
-
-    /** How far an original stick goes. */
-    private static final int STICK_REACH = 80;
-
-    public static final Controls CONTROLS =
-            new Controls(List.of(BUTTONS, STICK_X, STICK_Y, TIMER_SKEW), weightedButtons(), STICK_REACH);
-
     /** A game has crashed if it draws nothing for this long after an exception. */
     private static final int FRAMES_AFTER_FAULT = 180;
 
@@ -141,26 +123,6 @@ public final class N64Guest implements Guest {
                 >>> (Integer.SIZE - Decision.EDGE_BITS);
     }
 
-    public static InputLog logOf(long[] inputs) {
-        List<InputLog.Step> steps = new ArrayList<>();
-        int start = 0;
-        for (int frame = 1; frame <= inputs.length; frame++) {
-            if (frame == inputs.length || inputs[frame] != inputs[start]) {
-                steps.add(new InputLog.Step(frame - start, unpack(inputs[start])));
-                start = frame;
-            }
-        }
-        return InputLog.of(steps);
-    }
-
-    /** Each of a log's steps once. */
-    public static long[] inputsOf(InputLog log) {
-        return log.steps().stream()
-                .flatMapToLong(
-                        step -> LongStream.generate(() -> pack(step.input())).limit(step.frames()))
-                .toArray();
-    }
-
     public static RdpState stateOf(Blob shader) {
         return RdpState.fromBytes(shader.bytes()).orElseThrow();
     }
@@ -215,7 +177,7 @@ public final class N64Guest implements Guest {
         long reads = inspector.controllerReads();
         drew = false;
         machine.setTracer(withPendingOverwrites(tracer));
-        machine.runFrame(unpack(input));
+        machine.runFrame(N64Controls.unpack(input));
         machine.setTracer(null);
         pending = List.of();
         boolean faulted = !drew && inspector.faults() != liveness.faultsAtLastDraw();
@@ -356,24 +318,5 @@ public final class N64Guest implements Guest {
             observer.drew(blobs.computeIfAbsent(state, _ -> Blob.of(state.toBytes())));
         }
         lastDrawn = state;
-    }
-
-    private static long pack(Input input) {
-        long stick = STICK_Y.write(STICK_X.write(0, input.x()), input.y());
-        return TIMER_SKEW.write(BUTTONS.write(stick, input.buttons()), input.timerSkew());
-    }
-
-    private static Input unpack(long input) {
-        int buttons = (int) BUTTONS.read(input) & Input.ALL_BUTTONS;
-        return new Input(buttons, (byte) STICK_X.read(input), (byte) STICK_Y.read(input), (int) TIMER_SKEW.read(input));
-    }
-
-    private static List<Long> weightedButtons() {
-        IntStream all = IntStream.range(0, BUTTONS.width())
-                .map(bit -> 1 << bit)
-                .filter(button -> (button & Input.ALL_BUTTONS) != 0);
-        IntStream favoured = IntStream.of(
-                Input.A, Input.A, Input.A, Input.A, Input.DOWN, Input.DOWN, Input.DOWN, Input.RIGHT, Input.START);
-        return IntStream.concat(all, favoured).asLongStream().boxed().toList();
     }
 }

@@ -58,7 +58,7 @@ public final class RouteDescription {
         List<String> steps = new ArrayList<>();
         String last = "";
         int times = 0;
-        for (InputLog.Step step : N64Guest.logOf(route.allInputs()).steps()) {
+        for (InputLog.Step step : N64Controls.logOf(route.allInputs()).steps()) {
             String words = describe(step);
             if (words.equals(last) && !words.isEmpty()) {
                 steps.set(steps.size() - 1, words + " ×" + ++times);

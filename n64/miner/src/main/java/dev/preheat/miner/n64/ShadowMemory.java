@@ -115,14 +115,14 @@ final class ShadowMemory {
         return switch (address - Tracer.CONTROLLER) {
             case 0 -> Formulas.extract(buttons(), Byte.SIZE, Byte.SIZE);
             case 1 -> Formulas.extract(buttons(), 0, Byte.SIZE);
-            case 2 -> trace.control(N64Guest.STICK_X);
-            case 3 -> trace.control(N64Guest.STICK_Y);
+            case 2 -> trace.control(N64Controls.STICK_X);
+            case 3 -> trace.control(N64Controls.STICK_Y);
             default -> null;
         };
     }
 
     private Expr buttons() {
-        return Formulas.binary(ExprOp.AND, trace.control(N64Guest.BUTTONS), Input.ALL_BUTTONS);
+        return Formulas.binary(ExprOp.AND, trace.control(N64Controls.BUTTONS), Input.ALL_BUTTONS);
     }
 
     private void set(int address, Expr value, int lowestBit) {

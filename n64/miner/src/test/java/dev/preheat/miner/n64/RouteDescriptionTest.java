@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class RouteDescriptionTest {
     @Test
     void tapsAreCounted_gapsLeftOut_andAnOverwriteIsTold() throws IOException {
-        long[] inputs = N64Guest.inputsOf(
+        long[] inputs = N64Controls.inputsOf(
                 InputLog.parse("30:0:0:0 2:0400:0:0 2:0:0:0 2:0400:0:0 2:0:0:0 1:8020:0:0 40:0:80:-3", "test"));
         Route route = Route.powerOn(Map.of(0, 1, 1, 2))
                 .then(inputs, inputs.length)
