@@ -135,6 +135,7 @@ class PeoplesPlayTest {
 
         assertThatThrownBy(() -> StartingPoints.read(List.of(log), List.of())).hasMessageContaining("long: is longer");
         assertThatThrownBy(() -> StartingPoints.read(List.of(), List.of(save))).hasMessageContaining("st0: is not");
+        assertThatThrownBy(() -> StartingPoints.read(List.of(), List.of(log))).hasMessageContaining("long: is text");
     }
 
     @Test

@@ -1,7 +1,10 @@
 package dev.preheat.miner.n64;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.preheat.n64.SaveData;
 import dev.preheat.n64.devices.SaveChip;
+import dev.preheat.store.BadDataException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +48,9 @@ public final class SaveImages {
         } else if ((name.endsWith(".sra") || name.endsWith(".fla")) && size > 0 && size <= SaveChip.FLASH.bytes) {
             // Some emulators end these files at the last byte that the game wrote.
             put(save, name.endsWith(".sra") ? SaveChip.SRAM : SaveChip.FLASH, Files.readAllBytes(file));
+        } else if (size > 0 && size <= SaveChip.EEPROM.bytes && isText(Files.readAllBytes(file))) {
+            // Any short file passes for an EEPROM, and so would an input log that was given by mistake.
+            throw new BadDataException(file + ": is text, and not an N64 save");
         } else {
             save = changesIn(SaveData.read(file));
         }
@@ -53,6 +59,10 @@ public final class SaveImages {
 
     public static Map<Integer, Integer> changesIn(SaveData save) {
         return changes(save::byteAt);
+    }
+
+    private static boolean isText(byte[] content) {
+        return new String(content, US_ASCII).matches("[\\p{Print}\\s]*");
     }
 
     private static Map<Integer, Integer> swapped(SaveData save) {
